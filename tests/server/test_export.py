@@ -279,6 +279,13 @@ def test_a_failed_export_keeps_the_old_file_and_is_resumed(export, relay, tmp_pa
     assert sorted((tmp_path / "out").read_text().splitlines()) == sorted(whole.splitlines())
 
 
+def test_an_export_is_not_resumed_from_lines_that_were_cut(export, relay, tmp_path):
+    export("out", source=relay.source, succeeds=False)
+    (tmp_path / "out.partial").write_text("")
+    refused = export("out", "--resume", source=relay.source, succeeds=False)
+    assert "out.partial: it is shorter than the export left it" in refused.stderr
+
+
 def test_a_killed_export_leaves_no_file_and_is_resumed(export, stator, relay, tmp_path):
     relay.may_refuse.clear()
     with subprocess.Popen([stator, "export", "out", *relay.source], cwd=tmp_path) as process:

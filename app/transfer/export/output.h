@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "app/transfer/export/open_file.h"
+#include "app/transfer/open_file.h"
 #include "stator/error.h"
 
 struct z_stream_s;

@@ -35,13 +35,20 @@ Result<PartialFile> PartialFile::Open(const std::filesystem::path& target, const
   }
   // An older record must not outlive the lines that it speaks of.
   STATOR_TRY(partial.point_.Save(record));
-  STATOR_TRY(partial.lines_.Truncate(partial.CountOf("bytes")));
+  const uint64_t sure_bytes = partial.CountOf("bytes");
+  STATOR_ASSIGN(const uint64_t size, partial.lines_.Size());
+  if (size < sure_bytes) {
+    return FileFault(partial.lines_.name(),
+                     "it is shorter than the export left it. Start again without --resume");
+  }
+  STATOR_TRY(partial.lines_.Truncate(sure_bytes));
   return partial;
 }
 
 // What will replace a private file is private from the start.
 Result<OpenFile> PartialFile::OpenBeside(const std::filesystem::path& target, const char* suffix) {
-  STATOR_ASSIGN(OpenFile file, OpenFile::Locked(target.string() + suffix));
+  STATOR_ASSIGN(OpenFile file, OpenFile::Create(target.string() + suffix));
+  if (!file.TryLock()) return FileFault(file.name(), "another export is writing it");
   std::error_code error;
   const std::filesystem::file_status old = std::filesystem::status(target, error);
   if (!error) {

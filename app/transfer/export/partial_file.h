@@ -15,7 +15,7 @@
 #include <utility>
 
 #include "app/endpoint/resume_point.h"
-#include "app/transfer/export/open_file.h"
+#include "app/transfer/open_file.h"
 
 namespace stator::app::exporting {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "app/endpoint/progress_line.h"
-#include "app/transfer/export/open_file.h"
+#include "app/transfer/open_file.h"
 #include "stator/table.h"
 
 namespace stator::app::exporting {

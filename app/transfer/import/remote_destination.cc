@@ -49,8 +49,7 @@ Status FindRivalsInTable(Endpoint& endpoint, const TableRules& rules, std::span<
 
 class SpoolDestination final : public Destination {
  public:
-  SpoolDestination(Endpoint& endpoint, const LoadOptions& options, ScratchFile spool,
-                   ScratchFile keys)
+  SpoolDestination(Endpoint& endpoint, const LoadOptions& options, OpenFile spool, OpenFile keys)
       : endpoint_(endpoint), options_(options), spool_(std::move(spool)), seen_(std::move(keys)) {}
 
   Endpoint& tables() override { return endpoint_; }
@@ -120,7 +119,7 @@ class SpoolDestination final : public Destination {
     }
     const uint64_t offset = chunks_.empty() ? 0 : chunks_.back().offset + chunks_.back().size;
     chunks_.push_back({table, offset, bytes.size()});
-    return spool_.Write(offset, bytes.data(), bytes.size());
+    return spool_.WriteAt(offset, bytes.data(), bytes.size());
   }
 
   Status WriteAll() {
@@ -136,7 +135,7 @@ class SpoolDestination final : public Destination {
 
   Status WriteChunk(const Chunk& chunk) {
     std::string bytes(chunk.size, '\0');
-    STATOR_TRY(spool_.Read(chunk.offset, bytes.data(), bytes.size()));
+    STATOR_TRY(spool_.ReadAt(chunk.offset, bytes.data(), bytes.size()));
     const std::string doing = "writing " + chunk.table;
     BatchWriter writer(endpoint_, chunk.table);
     int64_t sent = written_;
@@ -153,7 +152,7 @@ class SpoolDestination final : public Destination {
   const LoadOptions& options_;
   std::vector<TableBlueprint> new_tables_;
   std::map<std::string, bool> has_items_;
-  ScratchFile spool_;
+  OpenFile spool_;
   std::vector<Chunk> chunks_;
   SeenKeys seen_;
   int64_t spooled_ = 0;
@@ -164,8 +163,8 @@ class SpoolDestination final : public Destination {
 
 Result<std::unique_ptr<Destination>> RemoteDestination(Endpoint& endpoint,
                                                        const LoadOptions& options) {
-  STATOR_ASSIGN(ScratchFile spool, ScratchFile::Make());
-  STATOR_ASSIGN(ScratchFile keys, ScratchFile::Make());
+  STATOR_ASSIGN(OpenFile spool, OpenFile::Temporary());
+  STATOR_ASSIGN(OpenFile keys, OpenFile::Temporary());
   return std::unique_ptr<Destination>(
       std::make_unique<SpoolDestination>(endpoint, options, std::move(spool), std::move(keys)));
 }

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "app/transfer/import/batch.h"
-#include "app/transfer/import/scratch_file.h"
+#include "app/transfer/open_file.h"
 
 namespace stator::app::transfer {
 
@@ -15,7 +15,7 @@ namespace stator::app::transfer {
 // the key's hash, which two keys will not share, and 64 of the item's.
 class SeenKeys {
  public:
-  explicit SeenKeys(ScratchFile file) : file_(std::move(file)) {}
+  explicit SeenKeys(OpenFile file) : file_(std::move(file)) {}
 
   // Gives kNone, kSameInLoad or kOtherInLoad.
   Result<Rival> Add(const std::string& identity, std::string_view item);
@@ -31,7 +31,7 @@ class SeenKeys {
   Result<Rival> Insert(const Slot& added);
   Status Grow();
 
-  ScratchFile file_;
+  OpenFile file_;
   uint64_t runs_ = 64;
   uint64_t count_ = 0;
 };

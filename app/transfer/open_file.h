@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -9,29 +10,43 @@
 
 #include "stator/error.h"
 
-namespace stator::app::exporting {
+namespace stator::app {
 
-// A file, a pipe or a terminal, written in order. Its errors name it.
+// A file, a pipe or a terminal. Its errors name it.
 class OpenFile {
  public:
   static OpenFile StandardOutput();
   // A device or a named pipe.
   static Result<OpenFile> Existing(const std::filesystem::path& path);
-  // A file with no name, which vanishes when it is closed.
+  // A file in TMPDIR that has no name, and so goes when the process does, however it ends.
   static Result<OpenFile> Temporary();
-  // A file that nobody else is writing, made if need be. What it holds is kept until Truncate.
-  static Result<OpenFile> Locked(const std::filesystem::path& path);
+  // A file that is made if need be, and is not a link. What it holds is kept until Truncate.
+  static Result<OpenFile> Create(const std::filesystem::path& path);
 
   OpenFile(OpenFile&& other) noexcept
       : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)) {}
+  OpenFile& operator=(OpenFile&& other) noexcept {
+    std::swap(descriptor_, other.descriptor_);
+    std::swap(name_, other.name_);
+    return *this;
+  }
   ~OpenFile();
 
   const std::string& name() const { return name_; }
 
+  // False if another process has the lock. It is held until the file is closed.
+  bool TryLock();
+  Result<uint64_t> Size() const;
+
+  // In order, as a pipe needs.
   Status Write(std::string_view bytes);
-  // Writing goes on from there. Fails if the file is shorter.
+  // Write goes on from there.
   Status Truncate(uint64_t size);
   Status Sync();
+
+  Status WriteAt(uint64_t offset, const void* bytes, size_t size);
+  // What has never been written reads as zeros.
+  Status ReadAt(uint64_t offset, void* bytes, size_t size) const;
   // From the start, without the line ends.
   Status ForEachLine(const std::function<Status(std::string_view)>& visit);
 
@@ -43,4 +58,4 @@ class OpenFile {
   std::string name_;
 };
 
-}  // namespace stator::app::exporting
+}  // namespace stator::app

@@ -1,17 +1,19 @@
-#include "app/transfer/export/open_file.h"
+#include "app/transfer/open_file.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstdlib>
+#include <cstring>
 #include <system_error>
 
 #include "app/transfer/text_file.h"
 #include "core/try.h"
 
-namespace stator::app::exporting {
+namespace stator::app {
 
 OpenFile OpenFile::StandardOutput() { return {dup(STDOUT_FILENO), "standard output"}; }
 
@@ -22,24 +24,34 @@ Result<OpenFile> OpenFile::Existing(const std::filesystem::path& path) {
 }
 
 Result<OpenFile> OpenFile::Temporary() {
-  const char* const folder = std::getenv("TMPDIR");
-  OpenFile file(-1, std::string(folder != nullptr ? folder : "/tmp") + "/stator-export-XXXXXX");
-  file.descriptor_ = mkstemp(file.name_.data());
-  if (file.descriptor_ < 0 || unlink(file.name_.c_str()) != 0) return file.LastError();
+  const char* const chosen = std::getenv("TMPDIR");
+  const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+  std::string path = folder + "/stator-XXXXXX";
+  OpenFile file(-1, "a temporary file in " + folder + " (TMPDIR sets the folder)");
+  file.descriptor_ = mkstemp(path.data());
+  if (file.descriptor_ < 0 || unlink(path.c_str()) != 0) return file.LastError();
   return file;
 }
 
-Result<OpenFile> OpenFile::Locked(const std::filesystem::path& path) {
+Result<OpenFile> OpenFile::Create(const std::filesystem::path& path) {
   OpenFile file(open(path.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666), path);
   if (file.descriptor_ < 0) return file.LastError();
-  if (flock(file.descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    return FileFault(file.name_, "another export is writing it");
-  }
   return file;
 }
 
 OpenFile::~OpenFile() {
   if (descriptor_ >= 0) close(descriptor_);
+}
+
+// A file system that has no locks is no reason to refuse.
+bool OpenFile::TryLock() {
+  return flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+Result<uint64_t> OpenFile::Size() const {
+  struct stat status {};
+  if (fstat(descriptor_, &status) != 0) return LastError();
+  return static_cast<uint64_t>(status.st_size);
 }
 
 Status OpenFile::Write(std::string_view bytes) {
@@ -53,14 +65,28 @@ Status OpenFile::Write(std::string_view bytes) {
 
 Status OpenFile::Truncate(uint64_t size) {
   const auto end = static_cast<off_t>(size);
-  if (lseek(descriptor_, 0, SEEK_END) < end) {
-    return FileFault(name_, "it is shorter than the export left it. Start again without --resume");
-  }
   if (ftruncate(descriptor_, end) != 0 || lseek(descriptor_, end, SEEK_SET) < 0) return LastError();
   return {};
 }
 
 Status OpenFile::Sync() { return fsync(descriptor_) == 0 ? Status() : LastError(); }
+
+Status OpenFile::WriteAt(uint64_t offset, const void* bytes, size_t size) {
+  for (size_t done = 0; done < size;) {
+    const ssize_t written = pwrite(descriptor_, static_cast<const char*>(bytes) + done, size - done,
+                                   static_cast<off_t>(offset + done));
+    if (written < 0) return LastError();
+    done += written;
+  }
+  return {};
+}
+
+Status OpenFile::ReadAt(uint64_t offset, void* bytes, size_t size) const {
+  const ssize_t count = pread(descriptor_, bytes, size, static_cast<off_t>(offset));
+  if (count < 0) return LastError();
+  std::memset(static_cast<char*>(bytes) + count, 0, size - count);
+  return {};
+}
 
 Status OpenFile::ForEachLine(const std::function<Status(std::string_view)>& visit) {
   std::string block(size_t{1} << 20, '\0');
@@ -83,4 +109,4 @@ Error OpenFile::LastError() const {
   return FileFault(name_, std::generic_category().message(errno));
 }
 
-}  // namespace stator::app::exporting
+}  // namespace stator::app
