@@ -14,7 +14,7 @@
 #include "app/endpoint/progress_line.h"
 #include "app/exit.h"
 #include "app/transfer/data/csv_header.h"
-#include "app/transfer/import/sources.h"
+#include "app/transfer/import/folders.h"
 #include "app/transfer/load.h"
 #include "core/try.h"
 

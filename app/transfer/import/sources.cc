@@ -1,13 +1,12 @@
 #include "app/transfer/import/sources.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
 
-#include <algorithm>
 #include <system_error>
 #include <utility>
 
 #include "app/transfer/data/s3_export.h"
+#include "app/transfer/import/folders.h"
 #include "app/transfer/text_file.h"
 #include "core/try.h"
 
@@ -16,46 +15,7 @@ namespace {
 
 using Path = std::filesystem::path;
 
-constexpr std::string_view kDumpSchema = "schema.json";
-// An export lies at PREFIX/AWSDynamoDB/ID/.
-constexpr std::string_view kExportsFolder = "AWSDynamoDB";
 constexpr size_t kMostPassedOverNamed = 5;
-
-bool IsFolder(const Path& path) {
-  std::error_code unreadable;
-  return std::filesystem::is_directory(path, unreadable);
-}
-
-bool IsFile(const Path& path) {
-  std::error_code unreadable;
-  return std::filesystem::is_regular_file(path, unreadable);
-}
-
-// Half an export is still an export, and must not pass for a folder of data files.
-bool IsExport(const Path& folder) {
-  return IsFile(folder / kSummaryManifest) || IsFile(folder / kFilesManifest);
-}
-
-bool IsDump(const Path& folder) {
-  return IsFile(folder / kDumpSchema) && IsFolder(folder / "data");
-}
-
-bool IsLoadable(const Path& file) {
-  const std::string name = absl::AsciiStrToLower(file.filename().string());
-  // Beside its templates, the CDK leaves JSON of other kinds.
-  if (IsFile(file.parent_path() / "cdk.out")) return name.ends_with(".template.json");
-  const auto endings = {".json", ".jsonl", ".ndjson", ".csv", ".tsv",     ".gz",
-                        ".ion",  ".yaml",  ".yml",    ".zst", ".template"};
-  return !name.ends_with(kRejectsEnding) &&
-         std::any_of(endings.begin(), endings.end(),
-                     [&](const char* ending) { return name.ends_with(ending); });
-}
-
-bool MayHoldItems(const Path& entry) {
-  const std::string name = absl::AsciiStrToLower(entry.filename().string());
-  return !name.ends_with(".md") && !name.ends_with(kRejectsEnding) &&
-         !IsFile(entry.parent_path() / "cdk.out");
-}
 
 std::string PassedOverNote(const std::vector<Path>& entries) {
   std::vector<std::string> names;
@@ -66,17 +26,6 @@ std::string PassedOverNote(const std::vector<Path>& entries) {
   return "passed over " + absl::StrJoin(names, ", ") +
          (more > 0 ? " and " + std::to_string(more) + " more" : "") +
          ". To load such a file or folder, name it";
-}
-
-Result<std::vector<Path>> VisibleEntriesOf(const Path& folder) {
-  std::vector<Path> entries;
-  std::error_code error;
-  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-    if (!entry.path().filename().string().starts_with('.')) entries.push_back(entry.path());
-  }
-  if (error) return FileFault(folder.string(), error.message());
-  std::sort(entries.begin(), entries.end());
-  return entries;
 }
 
 Result<Source> SourceOf(std::shared_ptr<TextStream> stream) {
@@ -127,8 +76,7 @@ class SourceFinder {
       if (!IsFolder(entry) && IsLoadable(entry)) {
         STATOR_TRY(AddFile(entry));
         needs_items |= sources_.back().format != Format::kModel;
-      } else if (IsExport(entry) || IsDump(entry) ||
-                 (IsFolder(entry) && entry.filename() == kExportsFolder)) {
+      } else if (IsExport(entry) || IsDump(entry) || HoldsExports(entry)) {
         STATOR_TRY(AddFolder(entry));
         needs_items = true;
       } else if (MayHoldItems(entry)) {

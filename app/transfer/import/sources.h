@@ -14,8 +14,6 @@
 
 namespace stator::app::transfer {
 
-inline constexpr std::string_view kRejectsEnding = ".rejects.jsonl";
-
 // One file to load.
 struct Source {
   std::string name{};
