@@ -110,7 +110,7 @@ def test_a_data_folder_is_exported_and_compressed(export, start_server, tmp_path
 @pytest.mark.parametrize(
     ("name", "items"),
     [(name, ITEMS) for name in ["out.json", "out.json.gz", "out.csv", "out.csv.gz"]]
-    + [(name, []) for name in ["empty.json.gz", "empty.csv"]],
+    + [(name, []) for name in ["empty.json", "empty.json.gz", "empty.csv"]],
 )
 def test_import_gives_the_same_items_back(export, run_stator, url, tmp_path, name, items):
     fill(url, items)

@@ -130,6 +130,26 @@ def test_an_index_key_takes_its_type_and_is_checked(remote):
     assert remote.tables()["Orders"][-1] == order("c", 3, Rank="high")
 
 
+@pytest.mark.parametrize("arguments", [("x.json", *ORDERS), ("schema.json", "orders.jsonl")])
+def test_an_empty_json_file_is_a_table_with_no_items(importer, arguments):
+    done = importer.succeed({"x.json": "", "orders.jsonl": "", "schema.json": SCHEMA}, *arguments)
+    assert "the file is empty, so it adds no items" in done.stderr
+    assert importer.tables() == {"Orders": []}
+
+
+@pytest.mark.parametrize(
+    ("files", "arguments"),
+    [
+        ({"model.json": ""}, ["model.json"]),
+        ({"schema.json": SCHEMA, "x.json": ""}, ["schema.json", "x.json"]),
+        ({"x.csv": ""}, ["x.csv", *ORDERS]),
+        ({"dump/schema.json": SCHEMA, "dump/data/0001.json": ""}, ["dump"]),
+    ],
+)
+def test_any_other_empty_file_is_refused(importer, files, arguments):
+    assert "the file is empty" in importer.refuse(files, *arguments)
+
+
 MIXED = lines(A) + '{"id": {"S": "cut\n' + lines(B, order("a", "1.0", x="y"), {"n": {"N": "1"}})
 
 

@@ -120,6 +120,13 @@ bool StartsAsJson(std::string_view text, bool is_named_csv) {
   return !is_named_csv || text.starts_with('{') || text.starts_with('"');
 }
 
+// A gzip file shows that it is whole. An empty pipe is most likely from a command that failed.
+Result<Content> RecognizeEmpty(const TextStream& stream) {
+  if (stream.is_gzip()) return Content{Format::kJsonLines};
+  if (HasExtension(stream, {".json", ".jsonl", ".ndjson"})) return Content{Format::kEmpty};
+  return FileFault(stream.name(), kFileIsEmpty);
+}
+
 }  // namespace
 
 Result<Content> Recognize(TextStream& stream) {
@@ -127,11 +134,7 @@ Result<Content> Recognize(TextStream& stream) {
   }
   STATOR_TRY(stream.status());
   const std::string_view text = TrimSpace(stream.window());
-  if (text.empty()) {
-    // A gzip file shows that it is whole. An empty one is an empty part of an export.
-    if (stream.is_gzip()) return Content{Format::kJsonLines};
-    return FileFault(stream.name(), "the file is empty");
-  }
+  if (text.empty()) return RecognizeEmpty(stream);
   if (text.starts_with("$ion_")) return FileFault(stream.name(), kIonIsNotSupported);
   if (text.starts_with("```")) return stream.Fault("remove the code fence (```) around the text");
 

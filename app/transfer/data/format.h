@@ -16,6 +16,7 @@ enum class Format {
   kJsonArray,  // [ITEM, ...]
   kJsonLists,  // {"Items": [ITEM, ...]} from a scan, or {"TABLE": [ITEM, ...], ...}
   kCsv,
+  kEmpty,  // Nothing, under a name of JSON's: perhaps the export of an empty table.
 };
 
 struct Content {
@@ -24,6 +25,7 @@ struct Content {
   std::vector<std::string> tables{};
 };
 
+inline constexpr std::string_view kFileIsEmpty = "the file is empty";
 inline constexpr std::string_view kIonIsNotSupported =
     "Amazon Ion is not supported. Export the table again as DynamoDB JSON";
 

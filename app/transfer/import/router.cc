@@ -78,6 +78,11 @@ Result<std::string> Router::LikeliestTable(const Source& source, const std::stri
   }
   if (std::string table = MatchAmong(*existing_names_, source, named); !table.empty()) return table;
   if (!options_.key.empty()) return named.empty() ? StemsOf(source).back() : named;
+  if (source.format == Format::kEmpty) {
+    return FileFault(source.name,
+                     std::string(kFileIsEmpty) +
+                         ". If it is the export of an empty table, give `stator import` a --table");
+  }
   if (MayGuess(source, named)) {
     if (named.empty() && std::count_if(sources_.begin(), sources_.end(), IsFileOfItems) > 1) {
       warn_(source.name + ": took its items for " + defined_[0] + ", the only table defined");

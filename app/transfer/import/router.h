@@ -19,7 +19,7 @@ namespace stator::app::transfer {
 //   1. the one that --table names
 //   2. one that is defined or exists, under the name that the file gives, or under the file's own
 //   3. a new one of that name, if --key is given
-//   4. the only one defined, unless another file has it by name
+//   4. the only one defined, unless another file has it by name, or this one is empty
 class Router {
  public:
   // All of these must outlive the router.

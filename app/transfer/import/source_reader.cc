@@ -48,6 +48,10 @@ Status SourceReader::Cut() {
       return CutJsonArray(*stream_, take);
     case Format::kCsv:
       return CutCsv();
+    case Format::kEmpty:
+      STATOR_TRY(TurnTo(""));
+      warn_(source_.name + ": the file is empty, so it adds no items");
+      return {};
     case Format::kJsonLists:
       break;
   }

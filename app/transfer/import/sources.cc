@@ -65,6 +65,13 @@ class SourceFinder {
     return {};
   }
 
+  // A part of a dump or an export is empty only if it is damaged.
+  Status AddPart(const Path& path) {
+    STATOR_TRY(AddFile(path));
+    if (sources_.back().format == Format::kEmpty) return FileFault(path.string(), kFileIsEmpty);
+    return {};
+  }
+
   Status AddFolder(const Path& folder) {
     if (IsExport(folder)) return AddExport(folder);
     if (IsDump(folder)) return AddDump(folder);
@@ -89,14 +96,14 @@ class SourceFinder {
 
   Status AddDump(const Path& folder) {
     const Path schema = folder / kDumpSchema;
-    STATOR_TRY(AddFile(schema));
+    STATOR_TRY(AddPart(schema));
     STATOR_ASSIGN(const std::vector<Path> entries, VisibleEntriesOf(folder / "data"));
     for (const Path& entry : entries) {
       if (!IsLoadable(entry)) {
         if (MayHoldItems(entry)) passed_over_.push_back(entry);
         continue;
       }
-      STATOR_TRY(AddFile(entry));
+      STATOR_TRY(AddPart(entry));
       sources_.back().schema_file = schema.string();
     }
     return {};
@@ -107,7 +114,7 @@ class SourceFinder {
     Source part{.format = Format::kJsonLines};
     if (!found.table.empty()) part.tables = {found.table};
     if (const Path schema = folder / kDumpSchema; IsFile(schema)) {
-      STATOR_TRY(AddFile(schema));
+      STATOR_TRY(AddPart(schema));
       part.schema_file = schema.string();
     }
     for (const ExportedFile& file : found.files) {
