@@ -121,6 +121,12 @@ def test_import_gives_the_same_items_back(export, run_stator, url, tmp_path, nam
     assert scan(url, "Again") == in_order(items)
 
 
+def test_a_name_in_capitals_chooses_the_format_and_the_compression(export, url, tmp_path):
+    fill(url, ITEMS[1:2])
+    export("OUT.CSV.GZ")
+    assert gzip.decompress((tmp_path / "OUT.CSV.GZ").read_bytes()).startswith("\ufeffid".encode())
+
+
 def test_plain_json_keeps_every_digit_and_says_what_it_loses(export, url):
     fill(url, ITEMS[:1])
     done = export("--format", "jsonl")

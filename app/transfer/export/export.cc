@@ -1,5 +1,6 @@
 #include "app/transfer/export/export.h"
 
+#include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
@@ -81,7 +82,9 @@ class ExportJob {
   }
 
  private:
-  bool IsCompressed() const { return request_.file.extension() == ".gz"; }
+  bool IsCompressed() const {
+    return absl::EqualsIgnoreCase(request_.file.extension().string(), ".gz");
+  }
   bool IsLineByLine() const {
     return request_.format == ExportFormat::kDynamoDbJson ||
            request_.format == ExportFormat::kPlainJson;
