@@ -5,20 +5,9 @@
 #include <chrono>
 
 #include "app/storage/step_text.h"
-#include "core/packer.h"
+#include "app/transfer/item_keys.h"
 
 namespace stator::app::copy {
-
-Item KeyOf(const Item& item, const std::vector<KeySchemaElement>& schema) {
-  Packer packer;
-  for (const KeySchemaElement& element : schema) {
-    const ValueView value = item[element.attribute_name];
-    if (!value.exists()) continue;
-    packer.AddName(element.attribute_name);
-    packer.Add(value);
-  }
-  return packer.FinishItem();
-}
 
 std::string IdentityOf(const TableDescription& table) {
   using std::chrono::milliseconds;
@@ -29,7 +18,7 @@ std::string IdentityOf(const TableDescription& table) {
 std::string InWords(const Item& item) { return Printable(DescribeItem(item, /*in_full=*/false)); }
 
 std::string NameOf(const TableDescription& table, const Item& item) {
-  return Printable(table.table_name) + " " + InWords(KeyOf(item, table.key_schema));
+  return Printable(table.table_name) + " " + InWords(transfer::KeyOf(item, table.key_schema));
 }
 
 }  // namespace stator::app::copy

@@ -22,9 +22,6 @@ struct Job {
   std::string fingerprint{};
 };
 
-// An item's key attributes.
-Item KeyOf(const Item& item, const std::vector<KeySchemaElement>& schema);
-
 // Tells a table from another of the same name, but not from its forks.
 std::string IdentityOf(const TableDescription& table);
 

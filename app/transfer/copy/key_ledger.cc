@@ -3,13 +3,14 @@
 #include <functional>
 #include <string_view>
 
+#include "app/transfer/item_keys.h"
 #include "core/hash.h"
 #include "core/packed.h"
 
 namespace stator::app::copy {
 
 KeyLedger::Owner KeyLedger::OwnerOf(const TableDescription& source, const Item& item) {
-  const Item key = KeyOf(item, source.key_schema);
+  const Item key = transfer::KeyOf(item, source.key_schema);
   return Xxh3((source.table_name + " ").append(Payload(key.view())));
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/transfer/item_keys.h"
 #include "core/packed.h"
 #include "core/packer.h"
 #include "core/try.h"
@@ -18,22 +19,20 @@ bool MatchesEntity(const Entity& entity, Fields& fields) {
 }
 
 // What cannot be converted is left for the table to refuse, in its own words.
-Result<Value> ConvertedForKey(Value value, ScalarAttributeType wanted) {
+Result<Value> ConvertedForKey(Value value, Type wanted) {
   if (value.view().type() == Type::kNull) return Error{.message = "gives NULL"};
   const std::optional<std::string> text = AsKeyText(value);
   if (!text) return value;
-  if (wanted == ScalarAttributeType::kN) return Value::Number(*text);
-  return wanted == ScalarAttributeType::kS ? Value(*text) : Value::Binary(*text);
+  if (wanted == Type::kNumber) return Value::Number(*text);
+  return wanted == Type::kString ? Value(*text) : Value::Binary(*text);
 }
 
 Result<Value> NewValueFor(const AttributeTemplate& rule, const Fields& fields,
                           const CreateTableRequest& target) {
   STATOR_ASSIGN(Value value, rule.text.Fill(fields));
-  for (const AttributeDefinition& key : target.attribute_definitions) {
-    if (key.attribute_name != rule.attribute) continue;
-    return ConvertedForKey(std::move(value), key.attribute_type);
-  }
-  return value;
+  const Type key_type = transfer::KeyTypeOf(target.attribute_definitions, rule.attribute);
+  if (key_type == Type::kMissing) return value;
+  return ConvertedForKey(std::move(value), key_type);
 }
 
 bool KeepsAttribute(const Entity& entity, std::string_view name) {
@@ -43,8 +42,7 @@ bool KeepsAttribute(const Entity& entity, std::string_view name) {
 }
 
 bool IsKeyIn(const CreateTableRequest& target, const std::string& name) {
-  return std::any_of(target.attribute_definitions.begin(), target.attribute_definitions.end(),
-                     [&](const AttributeDefinition& key) { return key.attribute_name == name; });
+  return transfer::KeyTypeOf(target.attribute_definitions, name) != Type::kMissing;
 }
 
 MappedItem MapAsEntity(const Entity& entity, const Fields& fields,

@@ -8,7 +8,9 @@
 #include <set>
 
 #include "app/transfer/copy/mapping_file.h"
+#include "app/transfer/item_keys.h"
 #include "app/transfer/text_file.h"
+#include "core/packed.h"
 #include "core/try.h"
 
 namespace stator::app::copy {
@@ -19,10 +21,8 @@ std::string KeyWithTypes(const std::vector<KeySchemaElement>& key,
                          const std::vector<AttributeDefinition>& types) {
   std::vector<std::string> parts;
   for (const KeySchemaElement& element : key) {
-    for (const AttributeDefinition& type : types) {
-      if (type.attribute_name != element.attribute_name) continue;
-      parts.push_back(type.attribute_name + " " + "SNB"[static_cast<int>(type.attribute_type)]);
-    }
+    const Type type = transfer::KeyTypeOf(types, element.attribute_name);
+    parts.push_back(element.attribute_name + " " + std::string(TypeName(type)));
   }
   return absl::StrJoin(parts, ", ");
 }

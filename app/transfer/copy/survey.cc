@@ -5,6 +5,7 @@
 #include "app/storage/step_text.h"
 #include "app/transfer/copy/spelling_check.h"
 #include "app/transfer/copy/translator.h"
+#include "app/transfer/item_keys.h"
 #include "core/try.h"
 
 namespace stator::app::copy {
@@ -24,7 +25,8 @@ Survey::Spread SpreadOver(std::string title, const std::vector<KeySchemaElement>
 void AddToPartition(Survey::Spread& spread, const Item& item) {
   const auto has = [&](const KeySchemaElement& part) { return item[part.attribute_name].exists(); };
   if (!std::all_of(spread.whole_key.begin(), spread.whole_key.end(), has)) return;
-  const std::string key = DescribeItem(KeyOf(item, spread.partition_key), /*in_full=*/true);
+  const std::string key =
+      DescribeItem(transfer::KeyOf(item, spread.partition_key), /*in_full=*/true);
   Survey::Partition& partition = spread.partitions[key];
   ++partition.items;
   partition.bytes += static_cast<int64_t>(item.size_bytes());

@@ -2,6 +2,7 @@
 
 #include "app/endpoint/progress_line.h"
 #include "app/endpoint/table_scan.h"
+#include "app/transfer/item_keys.h"
 #include "core/try.h"
 
 namespace stator::app::copy {
@@ -22,7 +23,7 @@ Translation Translator::Translate(const TableDescription& source, const Item& it
     }
     if (translation.fault || translation.mapped.entity->skip) return translation;
   }
-  Item key = KeyOf(translation.mapped.item, target.key_schema);
+  Item key = transfer::KeyOf(translation.mapped.item, target.key_schema);
   translation.fault = FaultIn(translation.mapped, key);
   if (!translation.fault) translation.key = std::move(key);
   return translation;

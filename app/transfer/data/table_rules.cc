@@ -3,6 +3,7 @@
 #include <absl/strings/match.h>
 
 #include "app/transfer/data/record.h"
+#include "app/transfer/item_keys.h"
 #include "core/measure.h"
 #include "core/packed.h"
 #include "core/try.h"
@@ -18,12 +19,7 @@ Result<TableRules> TableRules::Of(const CreateTableRequest& schema) {
 }
 
 Type TableRules::TypeOf(std::string_view attribute) const {
-  for (const AttributeDefinition& defined : key_attributes()) {
-    if (defined.attribute_name != attribute) continue;
-    if (defined.attribute_type == ScalarAttributeType::kS) return Type::kString;
-    return defined.attribute_type == ScalarAttributeType::kN ? Type::kNumber : Type::kBinary;
-  }
-  return Type::kMissing;
+  return KeyTypeOf(key_attributes(), attribute);
 }
 
 std::string TableRules::DescribeKey() const {
@@ -66,13 +62,7 @@ Status TableRules::Check(const Item& item) const {
   return checked;
 }
 
-Item TableRules::KeyOf(const Item& item) const {
-  std::vector<Attribute> parts;
-  for (const KeySchemaElement& part : key()) {
-    parts.emplace_back(part.attribute_name, item[part.attribute_name]);
-  }
-  return Item(parts);
-}
+Item TableRules::KeyOf(const Item& item) const { return transfer::KeyOf(item, key()); }
 
 std::string TableRules::IdentityOf(const Item& item) const {
   return (name() + '/').append(Payload(KeyOf(item).view()));

@@ -9,6 +9,7 @@
 
 #include "app/storage/step_text.h"
 #include "app/transfer/export/json_lines.h"
+#include "app/transfer/item_keys.h"
 #include "app/transfer/text/formula_guard.h"
 #include "core/packed.h"
 #include "core/try.h"
@@ -37,7 +38,8 @@ Result<std::vector<CsvColumn>> FindCsvColumns(ScannedTables& tables) {
   const TableDescription& table = tables.description(0);
   std::vector<CsvColumn> columns;
   for (const KeySchemaElement& key : table.key_schema) {
-    others.erase(columns.emplace_back(key.attribute_name, KeyTypeOf(table, key.attribute_name)));
+    const Type type = transfer::KeyTypeOf(table.attribute_definitions, key.attribute_name);
+    others.erase(columns.emplace_back(key.attribute_name, type));
   }
   columns.insert(columns.end(), others.begin(), others.end());
   return columns;

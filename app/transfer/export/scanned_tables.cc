@@ -9,14 +9,6 @@
 
 namespace stator::app::exporting {
 
-Type KeyTypeOf(const TableDescription& table, const std::string& attribute) {
-  for (const auto& [name, type] : table.attribute_definitions) {
-    if (name == attribute && type == ScalarAttributeType::kN) return Type::kNumber;
-    if (name == attribute && type == ScalarAttributeType::kB) return Type::kBinary;
-  }
-  return Type::kString;
-}
-
 Status ScannedTables::ForEachItem(size_t table, const std::function<Status(const Item&)>& visit) {
   int64_t at = 0;
   for (size_t earlier = 0; earlier < table; ++earlier) at -= tables_[earlier].items;

@@ -17,9 +17,6 @@ struct ExportedTable {
   int64_t items = 0;  // Scanned so far.
 };
 
-// The type of an attribute that is in one of the table's keys.
-Type KeyTypeOf(const TableDescription& table, const std::string& attribute);
-
 // Tables whose items lie in a file, one table after another, as lines of DynamoDB JSON. A format
 // that names every attribute before the first item reads them twice from here, so it needs
 // neither memory for them nor a second scan, which might find others.

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "app/transfer/item_keys.h"
 #include "core/packed.h"
 #include "core/try.h"
 #include "wire/json_writer.h"
@@ -81,7 +82,8 @@ class ModelWriter {
     const TableDescription& table = tables_.description(number);
     std::map<std::string, Type> types;
     for (const AttributeDefinition& key : table.attribute_definitions) {
-      types.emplace(key.attribute_name, KeyTypeOf(table, key.attribute_name));
+      types.emplace(key.attribute_name,
+                    transfer::KeyTypeOf(table.attribute_definitions, key.attribute_name));
     }
     STATOR_TRY(tables_.ForEachItem(number, [&](const Item& item) {
       for (const auto& [name, value] : Entries(item.view())) {
@@ -126,7 +128,8 @@ class ModelWriter {
     json_.OpenObject();
     for (const KeySchemaElement& key : keys) {
       json_.Name(key.key_type == KeyType::kHash ? "PartitionKey" : "SortKey");
-      Declaration(key.attribute_name, KeyTypeOf(table, key.attribute_name));
+      Declaration(key.attribute_name,
+                  transfer::KeyTypeOf(table.attribute_definitions, key.attribute_name));
     }
     json_.CloseObject();
   }
