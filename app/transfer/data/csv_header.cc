@@ -7,8 +7,8 @@
 #include <set>
 #include <utility>
 
-#include "app/transfer/data/json_outline.h"
 #include "app/transfer/text/formula_guard.h"
+#include "app/transfer/text/trim_space.h"
 #include "app/transfer/text_file.h"
 #include "core/packed.h"
 #include "core/try.h"
@@ -179,12 +179,6 @@ Result<CsvHeader> ReadCsvHeader(TextStream& stream, const TableRules& rules,
   header.decimal_mark = options.decimal_mark;
   stream.Consume(header.row.size());
   return header;
-}
-
-std::string_view WithoutFormulaGuard(std::string_view text) {
-  const bool is_guarded = text.size() > 1 && text[0] == '\'' &&
-                          kGuardedCellStarts.find(text[1]) != std::string_view::npos;
-  return text.substr(is_guarded ? 1 : 0);
 }
 
 }  // namespace stator::app::transfer

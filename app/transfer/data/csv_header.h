@@ -35,7 +35,4 @@ Type TypeNamed(std::string_view name);
 Result<CsvHeader> ReadCsvHeader(TextStream& stream, const TableRules& rules,
                                 const CsvOptions& options, Warn warn);
 
-// Takes off the apostrophe that keeps a spreadsheet from running text as a formula.
-std::string_view WithoutFormulaGuard(std::string_view text);
-
 }  // namespace stator::app::transfer

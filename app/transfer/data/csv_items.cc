@@ -5,9 +5,10 @@
 #include <algorithm>
 
 #include "app/storage/step_text.h"
-#include "app/transfer/data/json_outline.h"
 #include "app/transfer/data/member_names.h"
 #include "app/transfer/data/scalar_text.h"
+#include "app/transfer/text/formula_guard.h"
+#include "app/transfer/text/trim_space.h"
 #include "app/transfer/text_file.h"
 #include "core/packed.h"
 #include "core/try.h"

@@ -11,6 +11,7 @@
 #include "app/transfer/data/json_records.h"
 #include "app/transfer/json_file.h"
 #include "app/transfer/schemas/schemas.h"
+#include "app/transfer/text/trim_space.h"
 #include "app/transfer/text_file.h"
 #include "core/try.h"
 #include "core/utf8.h"

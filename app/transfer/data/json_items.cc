@@ -6,6 +6,7 @@
 #include "app/transfer/data/json_outline.h"
 #include "app/transfer/data/member_names.h"
 #include "app/transfer/data/record.h"
+#include "app/transfer/text/trim_space.h"
 #include "core/try.h"
 
 namespace stator::app::transfer {

@@ -64,11 +64,6 @@ std::vector<OutlinedMember> OutlineObject(std::string_view text) {
   return members;
 }
 
-std::string_view TrimSpace(std::string_view text) {
-  const absl::string_view trimmed = absl::StripAsciiWhitespace({text.data(), text.size()});
-  return {trimmed.data(), trimmed.size()};
-}
-
 bool TakeMark(std::string_view& text, std::string_view mark) {
   if (!text.starts_with(mark)) return false;
   text.remove_prefix(mark.size());

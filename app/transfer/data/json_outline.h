@@ -25,8 +25,6 @@ struct OutlinedMember {
 // may be cut short by the end of the text.
 std::vector<OutlinedMember> OutlineObject(std::string_view text);
 
-std::string_view TrimSpace(std::string_view text);
-
 // If `text` starts with `mark`, moves past that and any space after it.
 bool TakeMark(std::string_view& text, std::string_view mark);
 

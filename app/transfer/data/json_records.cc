@@ -4,6 +4,7 @@
 
 #include "app/transfer/data/json_outline.h"
 #include "app/transfer/json_file.h"
+#include "app/transfer/text/trim_space.h"
 #include "core/try.h"
 
 namespace stator::app::transfer {

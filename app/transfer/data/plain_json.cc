@@ -5,10 +5,10 @@
 
 #include <string>
 
-#include "app/transfer/data/json_outline.h"
 #include "app/transfer/data/member_names.h"
 #include "app/transfer/data/record.h"
 #include "app/transfer/data/scalar_text.h"
+#include "app/transfer/text/trim_space.h"
 #include "core/errors/value_errors.h"
 #include "core/limits.h"
 #include "core/packer.h"

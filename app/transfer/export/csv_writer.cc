@@ -45,17 +45,11 @@ Result<std::vector<CsvColumn>> FindCsvColumns(ScannedTables& tables) {
   return columns;
 }
 
-// An apostrophe gets another, so that the first can always be taken off again.
-std::string AsInertText(std::string text) {
-  if (text.find_first_of(kGuardedCellStarts) == 0) text.insert(0, 1, '\'');
-  return text;
-}
-
 std::string CsvCellText(ValueView value, wire::JsonWriter& json) {
   const Type type = value.type();
   if (type == Type::kNumber) return ScalarText(value);
   if (type != Type::kList && type != Type::kMap && !IsSet(type)) {
-    return AsInertText(ScalarText(value));
+    return WithFormulaGuard(ScalarText(value));
   }
   // What is inside {"L":...}.
   json.Clear();
@@ -84,7 +78,7 @@ Status WriteCsv(ScannedTables& tables, Output& output, std::vector<std::string>&
   STATOR_ASSIGN(const std::vector<CsvColumn> columns, FindCsvColumns(tables));
   std::string row = "\xEF\xBB\xBF";  // Without this mark, Excel reads the local code page.
   for (const auto& [name, type] : columns) {
-    AppendCsvCell(AsInertText(name + " (" + std::string(TypeName(type)) + ")"), row);
+    AppendCsvCell(WithFormulaGuard(name + " (" + std::string(TypeName(type)) + ")"), row);
     row += ',';
   }
   row.pop_back();

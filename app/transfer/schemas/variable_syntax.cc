@@ -2,16 +2,12 @@
 
 #include <absl/strings/ascii.h>
 
+#include "app/transfer/text/trim_space.h"
+
 namespace stator::app::schemas {
 namespace {
 
 constexpr size_t kNowhere = std::string_view::npos;
-
-std::string_view WithoutBlanks(std::string_view text) {
-  while (!text.empty() && absl::ascii_isspace(text.front())) text.remove_prefix(1);
-  while (!text.empty() && absl::ascii_isspace(text.back())) text.remove_suffix(1);
-  return text;
-}
 
 // The first of `wanted` that is outside all quotes, braces and parentheses.
 size_t FindOutermost(std::string_view text, char wanted) {
@@ -58,7 +54,7 @@ std::vector<std::string_view> AlternativesOf(std::string_view variable) {
   std::vector<std::string_view> alternatives;
   while (true) {
     const size_t comma = FindOutermost(rest, ',');
-    alternatives.push_back(WithoutBlanks(rest.substr(0, comma)));
+    alternatives.push_back(transfer::TrimSpace(rest.substr(0, comma)));
     if (comma == kNowhere) return alternatives;
     rest.remove_prefix(comma + 1);
   }
@@ -71,10 +67,10 @@ std::optional<VariableSource> SourceOf(std::string_view alternative) {
   if (rest.starts_with('(')) {
     const size_t length = FindOutermost(rest.substr(1), ')');
     if (length == kNowhere) return std::nullopt;
-    source.argument = WithoutBlanks(rest.substr(1, length));
+    source.argument = transfer::TrimSpace(rest.substr(1, length));
     rest.remove_prefix(length + 2);
   }
-  if (rest.starts_with(':')) source.address = WithoutBlanks(rest.substr(1));
+  if (rest.starts_with(':')) source.address = transfer::TrimSpace(rest.substr(1));
   return source;
 }
 

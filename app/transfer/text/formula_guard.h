@@ -1,11 +1,26 @@
 #pragma once
 
+// A spreadsheet may run a CSV cell as a formula. Export puts an apostrophe before such a cell, and
+// import takes it off.
+
+#include <string>
 #include <string_view>
 
 namespace stator::app {
 
-// A spreadsheet may run a CSV cell that starts with one of these. Export puts an apostrophe before
-// such a cell and import takes it off, so the apostrophe itself is among them.
-inline constexpr std::string_view kGuardedCellStarts = "=+-@\t\r\n'";
+// An apostrophe gets another, so that the first can always be taken off again.
+inline bool NeedsFormulaGuard(std::string_view text) {
+  return !text.empty() && std::string_view("=+-@\t\r\n'").find(text[0]) != std::string_view::npos;
+}
+
+inline std::string WithFormulaGuard(std::string text) {
+  if (NeedsFormulaGuard(text)) text.insert(0, 1, '\'');
+  return text;
+}
+
+inline std::string_view WithoutFormulaGuard(std::string_view text) {
+  const bool is_guarded = text.starts_with('\'') && NeedsFormulaGuard(text.substr(1));
+  return text.substr(is_guarded ? 1 : 0);
+}
 
 }  // namespace stator::app
