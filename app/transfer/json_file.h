@@ -12,16 +12,6 @@
 
 namespace stator::app {
 
-struct JsonBreak {
-  size_t offset;
-  std::string reason;
-};
-
-// Where `text` stops being JSON. None if it is well formed.
-std::optional<JsonBreak> FindJsonBreak(std::string_view text);
-// The reason for a break that `rest` comes after.
-std::string JsonBreaksAt(std::string_view rest);
-
 // A value in a JSON file that a person may have edited. It knows its place, such as
 // "shop.json, DataModel[0].TableName", and each error that it gives names that place.
 class JsonNode {

@@ -9,8 +9,8 @@
 
 #include "app/transfer/data/json_outline.h"
 #include "app/transfer/data/json_records.h"
-#include "app/transfer/json_file.h"
 #include "app/transfer/schemas/schemas.h"
+#include "app/transfer/text/json_break.h"
 #include "app/transfer/text/trim_space.h"
 #include "app/transfer/text_file.h"
 #include "core/try.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/transfer/data/json_outline.h"
-#include "app/transfer/json_file.h"
+#include "app/transfer/text/json_break.h"
 #include "app/transfer/text/trim_space.h"
 #include "core/try.h"
 

@@ -10,6 +10,7 @@
 #include "app/transfer/data/format.h"
 #include "app/transfer/data/json_records.h"
 #include "app/transfer/json_file.h"
+#include "app/transfer/text/json_break.h"
 #include "app/transfer/text_file.h"
 #include "core/try.h"
 

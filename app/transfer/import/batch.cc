@@ -6,7 +6,7 @@
 
 #include "app/transfer/data/csv_items.h"
 #include "app/transfer/data/json_items.h"
-#include "app/transfer/json_file.h"
+#include "app/transfer/text/json_break.h"
 #include "app/transfer/text_file.h"
 #include "core/utf8.h"
 
