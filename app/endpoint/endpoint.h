@@ -35,7 +35,6 @@ class Endpoint {
   virtual Result<ListTablesResponse> ListTables(const ListTablesRequest& request) = 0;
   virtual Result<TableDescription> DescribeTable(const DescribeTableRequest& request) = 0;
   virtual Status CreateTable(const CreateTableRequest& request) = 0;
-  virtual Status DeleteTable(const DeleteTableRequest& request) = 0;
   virtual Result<TimeToLiveDescription> DescribeTimeToLive(
       const DescribeTimeToLiveRequest& request) = 0;
   virtual Status UpdateTimeToLive(const UpdateTimeToLiveRequest& request) = 0;

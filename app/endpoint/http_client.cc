@@ -13,9 +13,8 @@
 namespace stator::app {
 namespace {
 
-// With BackOff's waits, that is about half a minute, and four minutes.
-constexpr int kAttemptsAfterFaults = 12;
-constexpr int kAttemptsWhileThrottled = 40;
+constexpr int kAttemptsAfterFaults = 12;     // With BackOff's waits, about half a minute.
+constexpr int kAttemptsWhileThrottled = 40;  // About four minutes.
 
 constexpr long kConnectSeconds = 10;
 constexpr long kSilentSeconds = 90;

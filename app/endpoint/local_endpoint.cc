@@ -31,9 +31,6 @@ class LocalEndpoint : public Endpoint {
   Status CreateTable(const CreateTableRequest& request) override {
     return database_.CreateTable(request).status();
   }
-  Status DeleteTable(const DeleteTableRequest& request) override {
-    return database_.DeleteTable(request).status();
-  }
   Result<TimeToLiveDescription> DescribeTimeToLive(
       const DescribeTimeToLiveRequest& request) override {
     return database_.DescribeTimeToLive(request);

@@ -73,9 +73,6 @@ class RemoteEndpoint : public Endpoint {
   Status CreateTable(const CreateTableRequest& request) override {
     return Tell(tables_ + "CreateTable", request);
   }
-  Status DeleteTable(const DeleteTableRequest& request) override {
-    return Tell(tables_ + "DeleteTable", request);
-  }
   Result<TimeToLiveDescription> DescribeTimeToLive(
       const DescribeTimeToLiveRequest& request) override {
     STATOR_ASSIGN(const auto ttl, Ask<RemoteTimeToLive>(tables_ + "DescribeTimeToLive", request,
@@ -122,9 +119,6 @@ class RemoteEndpoint : public Endpoint {
   Status Sync() override { return {}; }
 
  private:
-  const std::string tables_;
-  const std::string streams_ = "DynamoDBStreams_20120810.";
-
   // A member that the reply must have, or any server's {} would pass for an empty table.
   struct Hallmark {
     std::string_view member;
@@ -163,6 +157,9 @@ class RemoteEndpoint : public Endpoint {
                           " is not DynamoDB's: " + cause)};
   }
 
+  // How X-Amz-Target starts, for each of the two services.
+  const std::string tables_;
+  const std::string streams_ = "DynamoDBStreams_20120810.";
   SigningHttpClient http_;
 };
 

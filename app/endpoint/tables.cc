@@ -88,11 +88,20 @@ CreateTableRequest SchemaOf(const TableDescription& table) {
   return schema;
 }
 
-Result<TableBlueprint> ReadBlueprint(Endpoint& endpoint, const std::string& table) {
-  STATOR_ASSIGN(const TableDescription description, RequireTable(endpoint, table));
-  STATOR_ASSIGN(const TimeToLiveDescription ttl, endpoint.DescribeTimeToLive({table}));
+Result<TableBlueprint> ReadBlueprint(Endpoint& endpoint, const TableDescription& table) {
+  STATOR_ASSIGN(const TimeToLiveDescription ttl, endpoint.DescribeTimeToLive({table.table_name}));
   const bool expires = ttl.time_to_live_status == TimeToLiveStatus::kEnabled;
-  return TableBlueprint{SchemaOf(description), expires ? ttl.attribute_name : std::nullopt};
+  return TableBlueprint{SchemaOf(table), expires ? ttl.attribute_name : std::nullopt};
+}
+
+Result<bool> TableHasItems(Endpoint& endpoint, const std::string& table) {
+  ScanRequest request{.table_name = table, .limit = 1, .consistent_read = true};
+  do {
+    STATOR_ASSIGN(const Page page, endpoint.Scan(request));
+    if (!page.items.empty()) return true;
+    request.exclusive_start_key = page.last_evaluated_key;
+  } while (request.exclusive_start_key);
+  return false;
 }
 
 Status BuildTable(Endpoint& endpoint, const TableBlueprint& blueprint) {

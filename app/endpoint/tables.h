@@ -24,8 +24,11 @@ Result<TableDescription> RequireTable(Endpoint& endpoint, const std::string& tab
 
 // What would make a table with the same keys, indexes, billing, class and stream.
 CreateTableRequest SchemaOf(const TableDescription& table);
-// The same with its time to live. Fails as RequireTable does.
-Result<TableBlueprint> ReadBlueprint(Endpoint& endpoint, const std::string& table);
+// The same with its time to live.
+Result<TableBlueprint> ReadBlueprint(Endpoint& endpoint, const TableDescription& table);
+
+// By a consistent scan, since a description's count may be hours old.
+Result<bool> TableHasItems(Endpoint& endpoint, const std::string& table);
 
 // Creates the table, waits until it is active, and sets its time to live.
 Status BuildTable(Endpoint& endpoint, const TableBlueprint& blueprint);

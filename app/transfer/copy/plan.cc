@@ -67,7 +67,7 @@ Result<TableBlueprint> AddSource(Job& job, Endpoint& endpoint, const std::string
   STATOR_ASSIGN(TableDescription source, RequireTable(endpoint, table));
   absl::StrAppend(&job.fingerprint, table, "\n");
   job.sources.push_back(std::move(source));
-  return ReadBlueprint(endpoint, table);
+  return ReadBlueprint(endpoint, job.sources.back());
 }
 
 Result<std::vector<Job>> PlanPlainCopies(const CopyRequest& request, Endpoint& source) {

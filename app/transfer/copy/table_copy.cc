@@ -41,12 +41,8 @@ Status TableCopy::Check() {
 }
 
 Status TableCopy::CheckTargetIsEmpty() {
-  ScanRequest request{.table_name = job_.target_name(), .limit = 1, .consistent_read = true};
-  do {
-    STATOR_ASSIGN(const Page page, route_.target->Scan(request));
-    if (!page.items.empty()) return TargetHasItems(job_, *route_.target);
-    request.exclusive_start_key = page.last_evaluated_key;
-  } while (request.exclusive_start_key);
+  STATOR_ASSIGN(const bool has_items, TableHasItems(*route_.target, job_.target_name()));
+  if (has_items) return TargetHasItems(job_, *route_.target);
   return {};
 }
 

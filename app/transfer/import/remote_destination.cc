@@ -97,11 +97,7 @@ class SpoolDestination final : public Destination {
 
   Result<bool> HasItems(const std::string& table) {
     if (!has_items_.contains(table)) {
-      ScanRequest request{.table_name = table};
-      request.limit = 1;
-      request.consistent_read = true;
-      STATOR_ASSIGN(const Page page, endpoint_.Scan(request));
-      has_items_[table] = !page.items.empty() || page.last_evaluated_key;
+      STATOR_ASSIGN(has_items_[table], TableHasItems(endpoint_, table));
     }
     return has_items_[table];
   }
