@@ -39,8 +39,9 @@ class Loader {
 
   Result<LoadReport> Run() {
     const Status gathered = Gather();
-    if (warnings_ > kMostWarnings)
+    if (warnings_ > kMostWarnings) {
       Tell("and " + Quantity(warnings_ - kMostWarnings, "more warning"));
+    }
     if (!gathered.ok() || (bad_.count() > 0 && !options_.rejects)) return Refusal(gathered);
 
     if (const Status finished = destination_.Finish(); !finished.ok()) {

@@ -90,8 +90,9 @@ Result<std::vector<Verification>> VerifyOnceQuiet(TableCopies& copies, const Rou
     }
     if (ChangesApplied(copies) == changes) return results;
   }
-  return Error{.message = "the source is still being written to, so do not cut over yet. " +
-                          std::string("Repeat the command to go on following")};
+  return Error{.message =
+                   "the source is still being written to, so do not cut over yet. "
+                   "Repeat the command to go on following"};
 }
 
 Status Conclude(TableCopies& copies, const std::vector<Verification>& results, bool followed) {

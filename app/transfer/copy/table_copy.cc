@@ -14,8 +14,9 @@ Error TargetHasItems(const Job& job, const Endpoint& target) {
   const std::string table = job.target_name() + " at " + target.name();
   // Two URLs may lead to one server. The usual advice would then be to delete the source.
   for (const TableDescription& source : job.sources) {
-    if (source.table_name != job.target_name() || IdentityOf(source) != IdentityOf(*job.existing))
-      continue;
+    const bool is_same_table =
+        source.table_name == job.target_name() && IdentityOf(source) == IdentityOf(*job.existing);
+    if (!is_same_table) continue;
     return {.message =
                 table + " is the source itself, or a fork of it. Give the copy another name"};
   }
@@ -29,13 +30,16 @@ Error TargetHasItems(const Job& job, const Endpoint& target) {
 
 Status TableCopy::Check() {
   STATOR_ASSIGN(bookmark_, Bookmark::Find(job_));
-  if (request_.follow && !request_.dry_run) STATOR_TRY(OpenStreams());
-  // A dry run is worth seeing whatever the target holds.
-  if (request_.dry_run) STATOR_TRY(SurveySources());
-  if (job_.existing && !bookmark_.is_resumed()) STATOR_TRY(CheckTargetIsEmpty());
-  if (request_.dry_run) return {};
+  const bool adopts_target = job_.existing && !bookmark_.is_resumed();
+  if (request_.dry_run) {
+    // A dry run is worth seeing whatever the target holds.
+    STATOR_TRY(SurveySources());
+    return adopts_target ? CheckTargetIsEmpty() : Status();
+  }
+  if (request_.follow) STATOR_TRY(OpenStreams());
+  if (adopts_target) STATOR_TRY(CheckTargetIsEmpty());
+  if (job_.mapping || adopts_target) return SurveySources();
   // Items that keep their keys, in a table made like their own, can meet no trouble.
-  if (job_.mapping || (job_.existing && !bookmark_.is_resumed())) return SurveySources();
   mirror_.emplace(job_, KeyLedger());
   return {};
 }
@@ -110,8 +114,8 @@ Status TableCopy::CopyItemsOf(const TableDescription& source) {
   const auto copy_page = [&](const std::vector<Item>& items) -> Status {
     if (bookmark_.is_stale()) STATOR_TRY(SaveProgress());
     for (const Item& item : items) mirror_->Apply(source, std::nullopt, item);
-    progress.Count("copying " + source.table_name, count, source.item_count);
     count += std::ssize(items);
+    progress.Count("copying " + source.table_name, count, source.item_count);
     return mirror_->Flush(*route_.target);
   };
   return ScanFrom(*route_.source, {.table_name = source.table_name, .consistent_read = true},

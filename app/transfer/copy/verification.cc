@@ -87,11 +87,12 @@ Result<Verification> Verification::Run(const Job& job, Endpoint& source, Endpoin
     progress.Count("verifying " + job.target_name(), count);
     return Status();
   }));
-  for (const int64_t time : {int64_t{0}, SecondsSince1970()}) {
+  const auto compare_items_outliving = [&](int64_t time) {
     result.expected = expected.OfItemsOutliving(time);
     result.found = found.OfItemsOutliving(time);
-    if (result.passed()) break;
-  }
+  };
+  compare_items_outliving(0);  // Which is all of them.
+  if (!result.passed()) compare_items_outliving(SecondsSince1970());
   return result;
 }
 

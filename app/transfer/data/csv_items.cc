@@ -106,14 +106,15 @@ Status CsvItemReader::CheckWidth() const {
   const std::vector<CsvColumn>& columns = header_.columns;
   for (size_t i = 0; i < std::max(cells_.size(), columns.size()); ++i) {
     const bool is_named = i < columns.size() && !columns[i].name.empty();
-    if (is_named ? i < cells_.size() : i >= cells_.size() || TrimSpace(cells_[i].text).empty()) {
-      continue;
-    }
-    if (!is_named && i < columns.size()) {
+    const bool has_cell = i < cells_.size();
+    const bool is_stray = !is_named && has_cell && !TrimSpace(cells_[i].text).empty();
+    if (is_stray && i < columns.size()) {
       return BadRecord("column " + std::to_string(i + 1) + " has a value, but no name");
     }
-    return BadRecord("the row has " + Quantity(cells_.size(), "cell") + ", but the header has " +
-                     std::to_string(columns.size()));
+    if (is_stray || (is_named && !has_cell)) {
+      return BadRecord("the row has " + Quantity(cells_.size(), "cell") + ", but the header has " +
+                       std::to_string(columns.size()));
+    }
   }
   return {};
 }

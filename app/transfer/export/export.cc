@@ -60,8 +60,11 @@ class ExportJob {
     STATOR_ASSIGN(PartialFile partial, PartialFile::Open(target, Identity(), request_.resume));
     Status written = FillAndPublish(partial);
     if (written.ok()) return {};
-    if (partial.empty()) partial.Discard();
-    if (partial.empty() || !partial.Save().ok()) return written;
+    if (partial.empty()) {
+      partial.Discard();
+      return written;
+    }
+    if (!partial.Save().ok()) return written;
     return Error{written.error().code,
                  written.error().message + "\nWhat was read is in " + partial.lines().name() +
                      ". To go on from there, run the command again with --resume"};
@@ -108,8 +111,11 @@ class ExportJob {
     return ScanFrom(endpoint_, scan, position, [&](const std::vector<Item>& items) -> Status {
       text.clear();
       for (const Item& item : items) {
-        request_.format == ExportFormat::kPlainJson ? json.AppendPlain(item, text)
-                                                    : json.AppendTyped(item, text);
+        if (request_.format == ExportFormat::kPlainJson) {
+          json.AppendPlain(item, text);
+        } else {
+          json.AppendTyped(item, text);
+        }
       }
       STATOR_TRY(write(text, std::ssize(items)));
       table.items += std::ssize(items);

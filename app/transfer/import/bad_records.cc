@@ -26,8 +26,9 @@ void WriteTextMember(wire::JsonWriter& json, std::string_view name, std::string_
 Status BadRecords::Add(const std::string& file, int64_t line, const std::string& reason,
                        std::string_view record) {
   ++count_;
-  if (first_few_.size() < kMostListed)
+  if (first_few_.size() < kMostListed) {
     first_few_.push_back(PlaceOfLine(file, line) + ": " + reason);
+  }
   if (!rejects_) return {};
 
   wire::JsonWriter json;

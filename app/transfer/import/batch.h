@@ -21,6 +21,7 @@ enum class Rival {
   kOtherInLoad,
 };
 
+// One record of a batch, and what has been found out about it.
 struct Entry {
   int64_t line;
   size_t start;  // Of its record, in the batch's text.
@@ -29,7 +30,7 @@ struct Entry {
   // Decode gives an item that its table would take, or else a fault.
   Item item{};
   Status fault{};
-  int64_t lines_to_fault = 0;
+  int64_t lines_to_fault = 0;  // From the record's first line.
   // Staging gives this.
   Rival rival = Rival::kNone;
 };

@@ -23,8 +23,9 @@ SourceReader::SourceReader(const Source& source, Router& router, Targets& target
 Status SourceReader::Read() {
   STATOR_TRY(stream_->status());
   STATOR_TRY(Cut());
-  if (stream_->guessed_windows())
+  if (stream_->guessed_windows()) {
     warn_(source_.name + ": is not UTF-8, so was read as Windows-1252");
+  }
   if (source_.item_count && count_ != *source_.item_count) {
     return FileFault(source_.name, "it has " + Quantity(count_, "item") +
                                        ", but the manifest says " +

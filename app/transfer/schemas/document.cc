@@ -18,6 +18,7 @@ namespace {
 constexpr size_t kMaxDocumentBytes = 16 << 20;  // CloudFormation stops at 1 MB.
 constexpr size_t kMaxDocumentDepth = 100;
 constexpr size_t kMaxDocumentValues = 1'000'000;
+constexpr int kMaxDocuments = 8;  // All but one must be empty.
 
 // yaml-cpp has no other way to be told to stop.
 struct DocumentRefusal : std::runtime_error {
@@ -186,7 +187,8 @@ Result<NodePtr> ParseDocument(std::string_view text, const std::string& file) {
     // At a stray comma, yaml-cpp finds empty documents without end.
     YAML::Parser parser(lines);
     for (int documents = 0; parser.HandleNextDocument(builder); ++documents) {
-      if (documents == 8) return Fault(builder.root()->place, "a stray comma follows this value");
+      if (documents == kMaxDocuments)
+        return Fault(builder.root()->place, "a stray comma follows this value");
     }
     return builder.root();
   } catch (const DocumentRefusal& refusal) {

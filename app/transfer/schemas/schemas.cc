@@ -1,7 +1,7 @@
 #include "app/transfer/schemas/schemas.h"
 
-#include <algorithm>
-#include <iterator>
+#include <absl/algorithm/container.h>
+
 #include <utility>
 
 #include "app/transfer/schemas/document.h"
@@ -37,8 +37,9 @@ Status ReadAnyKind(const Field& root, Variables& variables, Reading& reading) {
   if (!root.exists()) return root.Fault("is empty");
   if (root.is(Node::Kind::kMap)) {
     if (root["Resources"].exists()) return ReadTemplateTables(root, variables, reading);
-    if (root["resources"].exists())
+    if (root["resources"].exists()) {
       return ReadTemplateTables(root["resources"], variables, reading);
+    }
     if (root["service"].exists() || root["AWSTemplateFormatVersion"].exists()) return {};
     const Field wrapped = root["Table"].Or(root["TableDescription"]);
     if (wrapped.exists()) return ReadLoneTable(wrapped, reading);
@@ -66,8 +67,7 @@ Result<Schemas> ReadDocument(std::string_view text, const std::filesystem::path&
 }  // namespace schemas
 
 bool IsSchemaMember(std::string_view name) {
-  return std::count(std::begin(schemas::kSchemaMembers), std::end(schemas::kSchemaMembers), name) >
-         0;
+  return absl::c_linear_search(schemas::kSchemaMembers, name);
 }
 
 Result<Schemas> ReadSchemas(std::string_view text, const std::filesystem::path& file,
