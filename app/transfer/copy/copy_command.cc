@@ -39,7 +39,8 @@ void AddCopyCommand(CLI::App& stator) {
   };
   AddEndpointFlags(command, request->from);
   CLI::Option* table =
-      add("--table", request->tables, "NAME", "A table to copy; it repeats. By default, all");
+      add("--table", request->tables, "NAME", "A table to copy; it repeats. By default, all")
+          ->allow_extra_args(false);
   CLI::Option* to_table = add("--to-table", request->to_table, "NAME", "The name of the copy");
   CLI::Option* to_url =
       add("--to-endpoint", request->to.url, "URL", "Where the copy goes, if not beside its source");
