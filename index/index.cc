@@ -15,6 +15,11 @@ std::optional<Key> Index::KeyOf(ValueView item) const {
   return key;
 }
 
+Partition Index::CopyPartition(PartitionKey key) const {
+  const Partition* partition = FindPartition(key);
+  return partition != nullptr ? *partition : Partition();
+}
+
 Item Index::Put(KeyView key, Item item) {
   Count(key, item, +1);
   Partition& partition = shards_[ShardOf(key.partition.hash)].FindOrAdd(key.partition);

@@ -52,6 +52,9 @@ class Index {
     return partition != nullptr ? partition->Find(key.sort) : nullptr;
   }
 
+  // Later writes leave the copy as it is, since it shares its nodes. Empty if there is none.
+  Partition CopyPartition(PartitionKey key) const;
+
   // These two return the item that was there, if any.
   Item Put(KeyView key, Item item);
   Item Erase(KeyView key);

@@ -9,11 +9,6 @@ namespace {
 
 constexpr int kOptimisticAttempts = 3;
 
-Partition CopyOfPartition(const Index& index, PartitionKey key) {
-  const Partition* partition = index.FindPartition(key);
-  return partition != nullptr ? *partition : Partition();
-}
-
 }  // namespace
 
 Status OptimisticTransaction::RunToCompletion(Visit& visit, LatchSet latches, Body body,
@@ -91,7 +86,7 @@ bool OptimisticTransaction::Query(Visit& visit, Table& table, const Index& index
   RangeRead read{&index, Key::From({partition}), range, {}};
   {
     const SharedHold hold(visit, LatchOf(index, partition));
-    read.seen = CopyOfPartition(index, partition);
+    read.seen = index.CopyPartition(partition);
   }
   const Partition& ours = OverlayOf(use, index).Over(partition, read.seen);
   const bool reached_end = ours.Walk(range, direction, [&](const Blob& item) {
@@ -141,7 +136,7 @@ Status OptimisticTransaction::CheckItems() const {
 Status OptimisticTransaction::CheckRanges() const {
   for (const TableUse& use : tables_) {
     for (const RangeRead& read : use.ranges) {
-      const Partition now = CopyOfPartition(*read.index, read.partition.view().partition);
+      const Partition now = read.index->CopyPartition(read.partition.view().partition);
       if (!now.SameIn(read.examined, read.seen)) return errors::kStaleRead(use.table->name());
     }
   }
@@ -181,8 +176,7 @@ Status OptimisticTransaction::Finish(Commit& commit, Admission admit) {
   commit.Prepare(LatchesRead());
   STATOR_TRY(CheckRanges());
   STATOR_TRY(admit(commit));
-  // Our copies of partitions share the table's nodes. Let them go, so that Apply can write in
-  // place.
+  // Our copies of partitions share the table's nodes. Without them, Apply can write in place.
   for (TableUse& use : tables_) {
     use.ranges.clear();
     use.overlays.clear();

@@ -121,11 +121,4 @@ const Index& ScratchFork::index() const {
   return index_name_.empty() ? table().primary() : *table().FindIndex(index_name_);
 }
 
-Partition ScratchFork::Snapshot() const { return CopyPartition(index(), key()); }
-
-Partition CopyPartition(const Index& index, PartitionKey key) {
-  const Partition* partition = index.FindPartition(key);
-  return partition != nullptr ? *partition : Partition();
-}
-
 }  // namespace stator::app::inspector

@@ -42,7 +42,7 @@ class ScratchFork {
   const Item& key_item() const { return key_item_; }
   PartitionKey key() const { return index().Hashed(key_); }
   // A copy of the partition as it is now.
-  Partition Snapshot() const;
+  Partition Snapshot() const { return index().CopyPartition(key()); }
 
  private:
   ScratchFork(Database fork, std::string index_name)
@@ -58,8 +58,5 @@ class ScratchFork {
   Item key_item_;
   std::string key_;
 };
-
-// A copy of the partition. It is empty if there is none.
-Partition CopyPartition(const Index& index, PartitionKey key);
 
 }  // namespace stator::app::inspector

@@ -20,7 +20,7 @@ Result<Partition> PartitionBeside(const Look& look, const std::string& name, Par
   const Result<Table> table = look.CopyTableOf(other->database);
   if (!table.ok()) return Partition();
   const Result<const Index*> index = look.IndexOf(*table);
-  return index.ok() ? CopyPartition(**index, key) : Partition();
+  return index.ok() ? (*index)->CopyPartition(key) : Partition();
 }
 
 // The keys of some entries, and the table's whole item for the last, as a model for a new one.
