@@ -6,6 +6,8 @@
 #include "engine/unobserved.h"
 #include "wire/json.h"
 #include "wire/session.h"
+#include "wire/shape_reader.h"
+#include "wire/shapes/partiql_shapes.h"
 
 namespace stator::app::inspector {
 namespace {
@@ -16,14 +18,13 @@ Status CheckOnlyReads(const Question& question) {
   if (question.operation != "ExecuteStatement") return errors::kInspectorOnlyReads();
 
   wire::JsonParser parser;
-  STATOR_ASSIGN(const wire::Json request, parser.Parse(question.request));
-  const std::optional<wire::Json> member = request.Find("Statement");
-  const bool has_text = member && member->kind() == wire::Json::Kind::kString;
-  const std::string_view text = has_text ? member->AsString() : "";
+  STATOR_ASSIGN(const wire::Json json, parser.Parse(question.request));
+  ExecuteStatementRequest request;
+  STATOR_TRY(wire::ShapeReader().Read(json, request));
   Constraints constraints;
-  ConstrainStatement(constraints, "statement", text);
+  ConstrainStatement(constraints, "statement", request.statement);
   STATOR_TRY(constraints.status());
-  STATOR_ASSIGN(const Statement statement, PrepareStatement(text, {}));
+  STATOR_ASSIGN(const Statement statement, PrepareStatement(request.statement, request.parameters));
   return statement.kind == StatementKind::kSelect ? Status() : errors::kInspectorOnlyReads();
 }
 

@@ -76,6 +76,13 @@ def test_a_query_tells_its_index_its_work_and_its_cost(url):
     assert read(url, "Query", TableName="Things")["error"] == "ValidationException"
 
 
+def test_a_statement_takes_its_parameters(url):
+    make_things(url, [thing("a", 1), thing("b", 1)])
+    request = {"Statement": "SELECT * FROM Things WHERE pk = ?", "Parameters": [{"S": "b"}]}
+    done = read(url, "ExecuteStatement", **request)
+    assert json.loads(done["reply"])["Items"] == [thing("b", 1)]
+
+
 def test_recent_requests_come_newest_first_with_their_errors(url):
     make_things(url, [thing("a", 1)])
     succeed(url, "Scan", {"TableName": "Things"})
