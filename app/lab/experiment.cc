@@ -9,7 +9,7 @@
 #include "app/lab/aws/pricing.h"
 #include "app/lab/aws/remedies.h"
 #include "app/lab/aws/simulation.h"
-#include "app/lab/wording.h"
+#include "app/wording.h"
 #include "core/try.h"
 
 namespace stator::app::lab {

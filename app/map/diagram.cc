@@ -7,8 +7,8 @@
 #include <map>
 #include <string_view>
 
-#include "app/map/wording.h"
 #include "app/storage/step_text.h"
+#include "app/wording.h"
 
 namespace stator::app::map {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <utility>
 
-#include "app/map/wording.h"
+#include "app/wording.h"
 
 namespace stator::app::map {
 namespace {

@@ -3,7 +3,7 @@
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
-#include "app/map/wording.h"
+#include "app/wording.h"
 #include "core/shown_text.h"
 
 namespace stator::app::map {

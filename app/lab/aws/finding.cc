@@ -2,7 +2,7 @@
 
 #include <absl/strings/str_cat.h>
 
-#include "app/lab/wording.h"
+#include "app/wording.h"
 
 namespace stator::app::lab {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "app/lab/aws/finding.h"
 #include "app/lab/aws/simulation.h"
-#include "app/lab/wording.h"
+#include "app/wording.h"
 
 namespace stator::app::lab {
 namespace {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "app/lab/report/reports.h"
-#include "app/lab/wording.h"
 #include "app/text_layout.h"
+#include "app/wording.h"
 
 namespace stator::app::lab {
 namespace {
@@ -108,9 +108,8 @@ std::string TextReport(const Report& report) {
                     report.findings.empty() ? first : report.runs[report.findings[0].run]);
   }
   if (first.measurement) {
-    const int threads = first.measurement->threads;
-    absl::StrAppend(&out, "\nWhat does this engine do? (measured here, on ", threads,
-                    threads == 1 ? " thread" : " threads", ")\n");
+    absl::StrAppend(&out, "\nWhat does this engine do? (measured here, on ",
+                    CountOf(first.measurement->threads, "thread"), ")\n");
     AppendMeasurements(out, report);
   }
   if (first.forecast) AppendFindings(out, report);

@@ -10,8 +10,8 @@
 #include <numeric>
 #include <optional>
 
-#include "app/lab/wording.h"
 #include "app/transfer/text_file.h"
+#include "app/wording.h"
 
 namespace stator::app::lab {
 namespace {

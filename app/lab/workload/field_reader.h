@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "app/lab/workload/document.h"
-#include "engine/capacity/token_bucket.h"
+#include "stator/control.h"
 
 namespace stator::app::lab {
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "app/lab/workload/table_design.h"
-#include "engine/capacity/token_bucket.h"
 #include "stator/capacity.h"
+#include "stator/control.h"
 
 namespace stator::app::lab {
 

@@ -3,9 +3,9 @@
 #include <absl/strings/str_join.h>
 
 #include "app/embedded.h"
-#include "app/lab/wording.h"
 #include "app/lab/workload/sections.h"
 #include "app/transfer/text_file.h"
+#include "app/wording.h"
 #include "core/try.h"
 
 namespace stator::app::lab {

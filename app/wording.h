@@ -1,0 +1,26 @@
+#pragma once
+
+// Figures as a person would write them.
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "stator/control.h"
+
+namespace stator::app {
+
+// "12,400", "35" or "0.25".
+std::string Figure(double number);
+// "12,400".
+std::string Digits(int64_t number);
+// "1 item", "12,400 items", "2 entities".
+std::string CountOf(int64_t number, std::string_view noun);
+// "85 B", "1.2 KB", "340 MB". As at AWS, a KB is 1,024 bytes.
+std::string SizeInWords(int64_t bytes);
+// "70%" or "0.4%". Only none is "0%", and only all is "100%".
+std::string Percent(double share);
+// "5ms", "90s", "20m" or "1.5h".
+std::string TimeSpan(Seconds time);
+
+}  // namespace stator::app
