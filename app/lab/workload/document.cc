@@ -2,7 +2,6 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
-#include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 #include <yaml-cpp/yaml.h>
 
@@ -10,6 +9,7 @@
 #include <set>
 #include <utility>
 
+#include "app/transfer/schemas/yaml_text.h"
 #include "app/transfer/text_file.h"
 #include "core/try.h"
 #include "core/utf8.h"
@@ -88,7 +88,7 @@ Status CheckNotPasted(const std::string& text, const YamlCopier& copier) {
   for (const std::string& line : std::vector<std::string>(absl::StrSplit(text, '\n'))) {
     ++number;
     if (line.starts_with("```")) return copier.Fault(number, "this is a Markdown fence. Remove it");
-    const size_t odd_space = line.find("\u00A0");
+    const size_t odd_space = line.find(schemas::kNoBreakSpace);
     if (odd_space == std::string::npos) continue;
     if (odd_space == line.find_first_not_of(' ') || line[odd_space - 1] == ':') {
       return copier.Fault(number, "this holds a no-break space. Type a plain one in its place");
@@ -109,7 +109,7 @@ const Node* Node::Find(std::string_view entry) const {
 
 Result<Node> ParseYaml(const std::string& text, std::string_view file, const DocumentKind& kind) {
   YamlCopier copier(file);
-  const std::string lines = absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}});
+  STATOR_ASSIGN(const std::string lines, schemas::AsYaml(text, std::string(file)));
   STATOR_TRY(CheckNotPasted(lines, copier));
   try {
     std::vector<YAML::Node> documents = YAML::LoadAll(lines);
@@ -128,24 +128,6 @@ Result<Node> ParseYaml(const std::string& text, std::string_view file, const Doc
                                      "). Indent with spaces, close each bracket, and quote text "
                                      "that holds a colon or a brace"));
   }
-}
-
-Node Overlay(Node base, const Node& changes) {
-  if (base.kind != Node::Kind::kMap || changes.kind != Node::Kind::kMap) return changes;
-  for (const Node& change : changes.children) {
-    const auto old = std::find_if(base.children.begin(), base.children.end(),
-                                  [&](const Node& child) { return child.name == change.name; });
-    if (old == base.children.end()) {
-      base.children.push_back(change);
-    } else if (change.kind == Node::Kind::kNothing) {
-      base.children.erase(old);
-    } else if (base.name == "attributes" || change.name == "rate" || change.name == "compare") {
-      *old = change;
-    } else {
-      *old = Overlay(std::move(*old), change);
-    }
-  }
-  return base;
 }
 
 }  // namespace stator::app::lab

@@ -9,6 +9,7 @@
 namespace stator::app::lab {
 
 // A YAML value that remembers its line, so that a mistake found later can point to it.
+// A map keeps the order of its entries, which has a meaning in a workload and in a mapping.
 struct Node {
   enum class Kind { kNothing, kText, kList, kMap };
 
@@ -30,16 +31,7 @@ struct DocumentKind {
   std::string_view if_several;
 };
 
-inline constexpr DocumentKind kWorkloadDocument{"the workload",
-                                                "`stator lab --show audit` prints an example",
-                                                "Put it under `variants` or in its own file"};
-
 // `file` names the text in errors.
-Result<Node> ParseYaml(const std::string& text, std::string_view file,
-                       const DocumentKind& kind = kWorkloadDocument);
-
-// Lays a variant's `changes` over `base`. Maps are merged entry by entry and an empty entry
-// removes one, but an attribute's pattern and a rate are each replaced whole.
-Node Overlay(Node base, const Node& changes);
+Result<Node> ParseYaml(const std::string& text, std::string_view file, const DocumentKind& kind);
 
 }  // namespace stator::app::lab

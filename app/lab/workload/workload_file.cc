@@ -2,6 +2,9 @@
 
 #include <absl/strings/str_join.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "app/embedded.h"
 #include "app/lab/workload/sections.h"
 #include "app/transfer/text_file.h"
@@ -13,6 +16,11 @@ namespace {
 
 // About a quarter of an hour's work.
 constexpr double kMostRequests = 2e9;
+
+constexpr DocumentKind kWorkloadDocument{
+    .name = "the workload",
+    .if_empty = "`stator lab --show audit` prints an example",
+    .if_several = "Put it under `variants` or in its own file"};
 
 FieldReader::Names DesignFields() {
   return {"table", "items", "requests", "duration", "seed", "settings", "compare", "remedies"};
@@ -79,6 +87,26 @@ Result<Design> ReadDesign(FieldReader& reader, const Node& root,
   return design;
 }
 
+// Lays a variant's `changes` over `base`. Maps are merged entry by entry and an empty entry
+// removes one, but an attribute's pattern, a rate and a comparison are each replaced whole.
+Node Overlay(Node base, const Node& changes) {
+  if (base.kind != Node::Kind::kMap || changes.kind != Node::Kind::kMap) return changes;
+  for (const Node& change : changes.children) {
+    const auto old = std::find_if(base.children.begin(), base.children.end(),
+                                  [&](const Node& child) { return child.name == change.name; });
+    if (old == base.children.end()) {
+      base.children.push_back(change);
+    } else if (change.kind == Node::Kind::kNothing) {
+      base.children.erase(old);
+    } else if (base.name == "attributes" || change.name == "rate" || change.name == "compare") {
+      *old = change;
+    } else {
+      *old = Overlay(std::move(*old), change);
+    }
+  }
+  return base;
+}
+
 }  // namespace
 
 std::map<std::string, std::string_view> BuiltInWorkloads() {
@@ -108,7 +136,7 @@ Result<Workload> LoadWorkload(const std::string& path_or_name) {
 }
 
 Result<Workload> ParseWorkload(const std::string& yaml, const std::filesystem::path& path) {
-  STATOR_ASSIGN(const Node root, ParseYaml(yaml, path.string()));
+  STATOR_ASSIGN(const Node root, ParseYaml(yaml, path.string(), kWorkloadDocument));
   FieldReader reader(path.string());
   FieldReader::Names fields = DesignFields();
   fields.insert(fields.end(), {"name", "about", "label", "variants"});

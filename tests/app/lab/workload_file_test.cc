@@ -47,6 +47,11 @@ TEST(WorkloadFileTest, AMistakeGetsItsLineAndTheFix) {
   EXPECT_THAT(LoadWorkload("adit"), IsRefused("the built-in workloads are: audit, counter"));
 }
 
+TEST(WorkloadFileTest, AStrayEndOfTransmissionDoesNotEndTheFile) {
+  EXPECT_THAT(ParseEdited({}, "\4  read: {get: thing, rate: 1}\n"),
+              IsRefused("this holds a control character"));
+}
+
 TEST(WorkloadFileTest, WhatDynamoDbWouldRefuseGetsItsLineToo) {
   const auto run = [](Edits edits) { return RunExperiment(ParseEdited(edits).value(), {}); };
   EXPECT_THAT(run({{"Things", "T!"}}), IsRefused("line 2: DynamoDB would refuse this table"));
