@@ -9,6 +9,11 @@
 namespace stator::app::lab {
 namespace {
 
+std::string ReasonFor(const Cause& cause) {
+  if (!cause.limit) return "TransactionConflict";
+  return ThrottleReason({cause.resource, cause.lane, *cause.limit});
+}
+
 class ReportWriter {
  public:
   std::string Text(const Report& report) && {
@@ -17,18 +22,27 @@ class ReportWriter {
   }
 
  private:
-  // Writes an object, from each member's name and then its value. It leaves out a null value.
-  template <typename... NamesAndValues>
-  void Object(const NamesAndValues&... members) {
-    json_.OpenObject();
-    Members(members...);
-    json_.CloseObject();
+  template <typename T>
+  void Write(const T& value) {
+    if constexpr (std::same_as<T, bool>) {
+      json_.Bool(value);
+    } else if constexpr (std::integral<T>) {
+      json_.Integer(static_cast<int64_t>(value));
+    } else if constexpr (std::floating_point<T>) {
+      json_.Double(std::round(value * 1e4) / 1e4);
+    } else if constexpr (std::convertible_to<T, std::string_view>) {
+      json_.String(value);
+    } else if constexpr (requires { value.begin(); }) {
+      json_.OpenArray();
+      for (const auto& element : value) Write(element);
+      json_.CloseArray();
+    } else {
+      json_.OpenObject();
+      Describe(value);
+      json_.CloseObject();
+    }
   }
-  template <typename T, typename... Rest>
-  void Members(std::string_view name, const T& value, const Rest&... rest) {
-    Member(name, value);
-    if constexpr (sizeof...(rest) > 0) Members(rest...);
-  }
+
   template <typename T>
   void Member(std::string_view name, const T& value) {
     json_.Name(name);
@@ -39,110 +53,124 @@ class ReportWriter {
     if (value) Member(name, *value);
   }
 
-  void Write(const std::string& text) { json_.String(text); }
-  void Write(bool flag) { json_.Bool(flag); }
-  void Write(std::integral auto number) { json_.Integer(static_cast<int64_t>(number)); }
-  void Write(double number) { json_.Double(std::round(number * 1e4) / 1e4); }
-  template <typename List>
-  requires requires(const List& list) { list.begin(); }
-  void Write(const List& list) {
-    json_.OpenArray();
-    for (const auto& element : list) Write(element);
-    json_.CloseArray();
+  void Describe(const Report& report) {
+    Member("name", report.name);
+    Member("about", report.about);
+    Member("runs", report.runs);
+    Member("findings", report.findings);
   }
 
-  void Write(const Report& report) {
-    Object("name", report.name, "about", report.about, "runs", report.runs, "findings",
-           report.findings);
+  void Describe(const Finding& finding) {
+    Member("run", finding.run);
+    Member("problem", finding.problem);
+    Member("remedy", finding.remedy);
+    Member("price", finding.price);
+    Member("result", finding.result);
   }
 
-  void Write(const Finding& finding) {
-    Object("run", finding.run, "problem", finding.problem, "remedy", finding.remedy, "price",
-           finding.price, "result", finding.result);
-  }
-
-  void Write(const Run& run) {
+  void Describe(const Run& run) {
     run_ = &run;
-    Object("label", run.design.label, "remedy_for", run.remedy_for, "aws", run.forecast, "engine",
-           run.measurement);
+    Member("label", run.design.label);
+    Member("remedy_for", run.remedy_for);
+    Member("aws", run.forecast);
+    Member("engine", run.measurement);
   }
 
-  void Write(const Forecast& forecast) {
-    json_.OpenObject();
-    Members("seconds", run_->design.duration.count(), "slice_seconds", forecast.slice.count(),
-            "total", forecast.total, "bottleneck", forecast.bottleneck, "comparison",
-            run_->design.comparison, "resources", forecast.resources, "timeline",
-            forecast.timeline);
+  void Describe(const Forecast& forecast) {
+    Member("seconds", run_->design.duration.count());
+    Member("slice_seconds", forecast.slice.count());
+    Member("total", forecast.total);
+    Member("bottleneck", forecast.bottleneck);
+    Member("comparison", run_->design.comparison);
+    Member("resources", forecast.resources);
+    Member("timeline", forecast.timeline);
     json_.Name("requests");
     json_.OpenObject();
     for (size_t at = 0; at < forecast.streams.size(); ++at) {
       Member(run_->design.streams[at].name, forecast.streams[at]);
     }
     json_.CloseObject();
-    json_.CloseObject();
   }
 
-  void Write(const Outcomes& outcomes) {
-    Object("admitted", outcomes.admitted, "throttled", outcomes.throttled, "conflicts",
-           outcomes.conflicts, "read_units", outcomes.units[kReads], "write_units",
-           outcomes.units[kWrites]);
+  void Describe(const Outcomes& outcomes) {
+    Member("admitted", outcomes.admitted);
+    Member("throttled", outcomes.throttled);
+    Member("conflicts", outcomes.conflicts);
+    Member("read_units", outcomes.units[kReads]);
+    Member("write_units", outcomes.units[kWrites]);
   }
 
-  void Write(const Comparison& comparison) {
-    const std::string measure = std::array{"read_units", "write_units",
-                                           "throttled"}[static_cast<size_t>(comparison.measure)];
-    Object("measure", measure, "expected", comparison.per_second, "model",
-           ModelFigure(*run_, comparison));
+  void Describe(const Comparison& comparison) {
+    Member("measure", Comparison::kMeasureNames[static_cast<size_t>(comparison.measure)]);
+    Member("expected", comparison.per_second);
+    Member("model", ModelFigure(*run_, comparison));
   }
 
-  void Write(const Bottleneck& found) {
-    const Cause& cause = found.cause;
-    const KeyDesign& key = run_->design.table.resources[cause.resource];
-    const std::string reason = cause.limit
-                                   ? ThrottleReason({cause.resource, cause.lane, *cause.limit})
-                                   : "TransactionConflict";
-    Object("reason", reason, "resource", key.name, "attribute", key.partition_key[0], "key",
-           found.key, "share", found.key_demand / found.demand, "key_units", found.key_demand,
-           "resource_units", found.demand, "partition_ceiling",
-           PartitionCeiling(found.access, run_->design.settings), "at_seconds", found.time.count());
+  void Describe(const Bottleneck& found) {
+    const KeyDesign& key = run_->design.table.resources[found.cause.resource];
+    Member("reason", ReasonFor(found.cause));
+    Member("resource", key.name);
+    Member("attribute", key.partition_key[0]);
+    Member("key", found.key);
+    Member("share", found.key_demand / found.demand);
+    Member("key_units", found.key_demand);
+    Member("resource_units", found.demand);
+    Member("partition_ceiling", PartitionCeiling(found.access, run_->design.settings));
+    Member("at_seconds", found.time.count());
   }
 
-  void Write(const ResourceForecast& resource) {
+  void Describe(const ResourceForecast& resource) {
     const auto number = static_cast<size_t>(&resource - run_->forecast.value().resources.data());
-    Object("name", run_->design.table.resources[number].name, "is_index", number > 0, "reads",
-           resource.total[kReads], "writes", resource.total[kWrites], "splits", resource.splits,
-           "partitions", resource.partitions);
+    Member("name", run_->design.table.resources[number].name);
+    Member("is_index", number > 0);
+    Member("reads", resource.total[kReads]);
+    Member("writes", resource.total[kWrites]);
+    Member("splits", resource.splits);
+    Member("partitions", resource.partitions);
   }
 
-  void Write(const Tally& tally) {
-    Object("admitted", tally.admitted, "throttled", tally.throttled, "units", tally.units);
+  void Describe(const Tally& tally) {
+    Member("admitted", tally.admitted);
+    Member("throttled", tally.throttled);
+    Member("units", tally.units);
   }
 
-  void Write(const PartitionSplit& split) {
-    const std::string cause =
-        std::array{"throughput", "size", "heat"}[static_cast<size_t>(split.cause)];
-    Object("at_seconds", Seconds(split.time.time_since_epoch()).count(), "cause", cause,
-           "partition", split.partition, "new_partition", split.new_partition, "inside_key",
-           split.inside_key);
+  void Describe(const PartitionSplit& split) {
+    constexpr std::array kCauses = {"throughput", "size", "heat"};
+    Member("at_seconds", Seconds(split.time.time_since_epoch()).count());
+    Member("cause", kCauses[static_cast<size_t>(split.cause)]);
+    Member("partition", split.partition);
+    Member("new_partition", split.new_partition);
+    Member("inside_key", split.inside_key);
   }
 
-  void Write(const PartitionForecast& partition) {
-    Object("id", partition.id, "start", partition.start, "reads", partition.total[kReads], "writes",
-           partition.total[kWrites], "first_slice", partition.first_slice, "load", partition.load,
-           "throttled", partition.throttled);
+  void Describe(const PartitionForecast& partition) {
+    Member("id", partition.id);
+    Member("start", partition.start);
+    Member("reads", partition.total[kReads]);
+    Member("writes", partition.total[kWrites]);
+    Member("first_slice", partition.first_slice);
+    Member("load", partition.load);
+    Member("throttled", partition.throttled);
   }
 
-  void Write(const Measurement& result) {
-    Object("threads", result.threads, "requests", result.requests, "failed", result.failed,
-           "requests_per_second", result.requests_per_second, "latch_waits", result.latch_waits,
-           "latch_wait_us", result.latch_wait_time.count() * 1e6, "transaction_aborts",
-           result.transaction_aborts, "shard_load", result.shard_load, "paced_per_second",
-           result.paced_per_second, "p50_us", result.p50.count() * 1e6, "p99_us",
-           result.p99.count() * 1e6, "p999_us", result.p999.count() * 1e6);
+  void Describe(const Measurement& result) {
+    Member("threads", result.threads);
+    Member("requests", result.requests);
+    Member("failed", result.failed);
+    Member("requests_per_second", result.requests_per_second);
+    Member("latch_waits", result.latch_waits);
+    Member("latch_wait_us", result.latch_wait_time.count() * 1e6);
+    Member("transaction_aborts", result.transaction_aborts);
+    Member("shard_load", result.shard_load);
+    Member("paced_per_second", result.paced_per_second);
+    Member("p50_us", result.p50.count() * 1e6);
+    Member("p99_us", result.p99.count() * 1e6);
+    Member("p999_us", result.p999.count() * 1e6);
   }
 
   wire::JsonWriter json_;
-  const Run* run_ = nullptr;
+  const Run* run_ = nullptr;  // The one being written.
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 // A workload file, checked and with its names resolved. docs/lab.md describes each field.
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -100,6 +101,7 @@ struct Stream {
 // A figure from elsewhere, to show beside the model's.
 struct Comparison {
   enum class Measure { kReadUnits, kWriteUnits, kThrottled };
+  static constexpr std::array kMeasureNames = {"read_units", "write_units", "throttled"};
 
   Measure measure{};
   double per_second{};

@@ -27,7 +27,8 @@ FieldReader::Names DesignFields() {
 }
 
 Comparison ReadComparison(FieldReader& reader, const Node& node) {
-  const FieldReader::Names measures = {"read_units", "write_units", "throttled"};
+  const FieldReader::Names measures(Comparison::kMeasureNames.begin(),
+                                    Comparison::kMeasureNames.end());
   reader.Allow(node, measures);
   if (node.children.size() != 1) {
     reader.Refuse(node, "give one figure a second, such as `compare: {write_units: 1000}`");
