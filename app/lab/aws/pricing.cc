@@ -7,12 +7,12 @@
 #include "app/transfer/text_file.h"
 #include "core/try.h"
 #include "engine/capacity/units.h"
+#include "engine/items/page_reader.h"
 
 namespace stator::app::lab {
 namespace {
 
 constexpr int64_t kSizesPriced = 16;
-constexpr int64_t kMaxQueryPageBytes = 1 << 20;
 
 // Whether a put makes the table larger, which it does if its key is new every time.
 bool KeyRises(const Design& design, const ItemKind& item) {
@@ -60,10 +60,8 @@ double UnitsFrom(const ConsumedCapacity& consumed, const Design& design, size_t 
 // The database holds one item, so a query's page is scaled up to its limit.
 double QueryUnits(const Design& design, const Action& action, const Item& entry) {
   const bool one_item_a_key = !action.index && design.table.primary().sort_key.empty();
-  const int64_t bytes =
-      static_cast<int64_t>(entry.size_bytes()) * (one_item_a_key ? 1 : action.limit);
-  return Units(ReadAccess(action.consistent),
-               static_cast<size_t>(std::min(bytes, kMaxQueryPageBytes)));
+  const size_t items = one_item_a_key ? 1 : static_cast<size_t>(action.limit);
+  return Units(ReadAccess(action.consistent), std::min(items * entry.size_bytes(), kMaxPageBytes));
 }
 
 Result<Price> PriceOneSize(Database database, const Design& design, const Action& action,

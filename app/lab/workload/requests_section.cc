@@ -1,12 +1,12 @@
 #include <algorithm>
 
 #include "app/lab/workload/sections.h"
+#include "engine/items/transact.h"
 
 namespace stator::app::lab {
 namespace {
 
 constexpr double kMostRequestsPerSecond = 10'000'000;
-constexpr size_t kMostTransactionActions = 100;
 
 struct VerbSyntax {
   Verb verb;
@@ -121,7 +121,7 @@ Stream ReadStream(FieldReader& reader, const Node& node, const Design& design) {
                       "request of its own");
       }
     }
-    if (stream.actions.size() > kMostTransactionActions) {
+    if (stream.actions.size() > kMaxTransactionParts) {
       reader.Refuse(*transact, "a transaction has at most 100 actions. Split it");
     }
   } else {
