@@ -2,15 +2,17 @@
 
 #include <CLI/CLI.hpp>
 #include <absl/strings/str_format.h>
-#include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <iostream>
 #include <memory>
 #include <system_error>
 #include <thread>
+#include <vector>
 
+#include "app/endpoint/progress_line.h"
 #include "app/exit.h"
 #include "app/lab/report/reports.h"
 #include "app/lab/workload/workload_file.h"
@@ -54,17 +56,14 @@ Status CheckWritten(const std::ostream& out, const std::string& name) {
 }
 
 Result<lab::Report> RunWithProgress(const lab::Workload& workload, const LabFlags& flags) {
-  lab::ExperimentOptions options{.ask_aws = flags.only != "engine",
-                                 .ask_engine = flags.only != "aws",
-                                 .measure = flags.measure};
-  if (isatty(STDERR_FILENO) == 0) return lab::RunExperiment(workload, options);
-  constexpr std::string_view kClearLine = "\r\033[K";
-  options.progress = [&](const std::string& doing, double done) {
-    std::cerr << kClearLine << absl::StrFormat("%3.0f%%  %s", 100 * done, doing);
+  ProgressLine line;
+  const auto show = [&](const std::string& doing, double done) {
+    line.Show(absl::StrFormat("%3.0f%%  %s", 100 * done, doing));
   };
-  Result<lab::Report> report = lab::RunExperiment(workload, options);
-  std::cerr << kClearLine;
-  return report;
+  return lab::RunExperiment(workload, {.ask_aws = flags.only != "engine",
+                                       .ask_engine = flags.only != "aws",
+                                       .measure = flags.measure,
+                                       .progress = show});
 }
 
 Status RunLab(const LabFlags& flags) {
@@ -83,6 +82,18 @@ Status RunLab(const LabFlags& flags) {
   return CheckWritten(page, flags.html);
 }
 
+std::vector<CLI::Option*> AddRunFlags(CLI::App& command, LabFlags& flags) {
+  return {
+      command.add_flag("--json", flags.json, "Print every figure as JSON, in place of the summary"),
+      command.add_option("--html", flags.html, "Also write one self-contained page, with charts")
+          ->type_name("FILE"),
+      command.add_option("--only", flags.only, "Ask just one of the two questions")
+          ->check(CLI::IsMember({"aws", "engine"})),
+      command.add_option("--threads", flags.measure.threads, "Threads that measure this engine")
+          ->check(CLI::Range(1, 256))
+          ->capture_default_str()};
+}
+
 }  // namespace
 
 void AddLabCommand(CLI::App& stator) {
@@ -92,23 +103,14 @@ void AddLabCommand(CLI::App& stator) {
   CLI::Option* workload =
       command->add_option("workload", flags->workload,
                           "A YAML file or a built-in workload. With none, lists the built-in ones");
-  command->add_flag("--json", flags->json, "Print every figure as JSON, in place of the summary")
-      ->needs(workload);
-  CLI::Option* html =
-      command->add_option("--html", flags->html, "Also write one self-contained page, with charts")
-          ->type_name("FILE")
+  CLI::Option* show =
+      command->add_flag("--show", flags->show, "Print a built-in workload, to start your own from")
           ->needs(workload);
-  command->add_option("--only", flags->only, "Ask just one of the two questions")
-      ->check(CLI::IsMember({"aws", "engine"}));
-  command->add_option("--threads", flags->measure.threads, "Threads that measure this engine")
-      ->check(CLI::Range(1, 256))
-      ->capture_default_str();
-  command->add_flag("--show", flags->show, "Print a built-in workload, to start your own from")
-      ->needs(workload)
-      ->excludes(html);
+  for (CLI::Option* flag : AddRunFlags(*command, *flags)) flag->needs(workload)->excludes(show);
   command->footer(
-      "Example:\n  stator lab audit --html audit.html\n  stator lab --show audit > mine.yaml && "
-      "stator lab mine.yaml");
+      "Example:\n"
+      "  stator lab audit --html audit.html\n"
+      "  stator lab --show audit > mine.yaml && stator lab mine.yaml");
   command->callback([flags] { ExitIfFailed(RunLab(*flags)); });
 }
 

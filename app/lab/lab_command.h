@@ -2,11 +2,10 @@
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
-}
+}  // namespace CLI
 
 namespace stator::app {
 
-// `stator lab`.
 void AddLabCommand(CLI::App& stator);
 
 }  // namespace stator::app

@@ -27,6 +27,13 @@ def test_alone_it_lists_the_built_in_workloads(run_stator):
     assert "ByAction" in run_stator("lab", "--show", "audit").stdout
 
 
+@pytest.mark.parametrize("arguments", [("--show", "audit", "--json"), ("--only", "aws")])
+def test_a_flag_that_would_do_nothing_is_refused(run_stator, arguments):
+    result = run_stator("lab", *arguments)
+    assert result.returncode != 0
+    assert result.stdout == ""
+
+
 def test_the_summary_asks_both_questions_and_ends_with_the_remedy(run_stator, workload):
     summary = run_stator("lab", workload, "--threads", 1, check=True).stdout
     assert summary.index("What would AWS do?") < summary.index("What does this engine do?")
