@@ -10,7 +10,7 @@ namespace stator::app::lab {
 // Whether the blamed key would overload a partition that it had to itself.
 bool KeyIsTheLimit(const Design& design, const Bottleneck& bottleneck);
 
-// Whether nearly all of that key's traffic is for one item.
+// Whether most of that key's traffic is for one item.
 inline bool IsOneItem(const Bottleneck& bottleneck) { return bottleneck.item_share > 0.5; }
 
 // In plain words: what the limit is, how hard it is pressed, and why DynamoDB does not lift it.

@@ -13,7 +13,7 @@
 namespace stator::app::lab {
 namespace {
 
-int64_t PowerOfTwoAbove(double number) {
+int64_t PowerOfTwoAtLeast(double number) {
   return static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(std::ceil(number))));
 }
 
@@ -71,14 +71,14 @@ class Prescriber {
     const double units =
         10 * std::ceil(margin * std::max(found_.demand, found_.overall_limit) / 10);
     const std::string amount = Figure(units) + units_;
-    remedy.design.label = "raise " + Key(remedy).name;
+    remedy.design.label = "raise " + BlamedIn(remedy).name;
     if (found_.cause.limit == Limit::kAccount) {
       remedy.design.settings.account_units = units;
       remedy.change = "Ask AWS for a quota of " + amount + ".";
       remedy.price = "You pay for the requests that were refused, and AWS must agree.";
       return remedy;
     }
-    Key(remedy).provisioning.units[found_.cause.lane] = units;
+    BlamedIn(remedy).provisioning.units[found_.cause.lane] = units;
     const bool provisioned = found_.cause.limit == Limit::kProvisioned;
     remedy.change = (provisioned ? "Provision " + resource_ + " for "
                                  : "Raise the maximum of " + resource_ + " to ") +
@@ -89,18 +89,18 @@ class Prescriber {
     return remedy;
   }
 
-  // Adds partitions, unless the design starts with enough.
+  // Adds partitions, unless the design starts with enough. A margin of 0 adds none.
   Remedy Warm(Remedy remedy, double margin) const {
     const CapacitySettings& settings = design_.settings;
-    const auto wanted = std::min<size_t>(PowerOfTwoAbove(margin * found_.demand / ceiling_),
+    const auto wanted = std::min<size_t>(PowerOfTwoAtLeast(margin * found_.demand / ceiling_),
                                          PartitionMap::kMaxPartitions);
-    Provisioning& provisioning = Key(remedy).provisioning;
+    Provisioning& provisioning = BlamedIn(remedy).provisioning;
     if (wanted <= PartitionsToProvide(provisioning, settings)) return remedy;
     const Lane lane = found_.cause.lane;
     provisioning.warm_units[lane] =
         static_cast<double>(wanted) *
         (lane == kReads ? settings.partition_read_units : settings.partition_write_units);
-    if (remedy.change.empty()) remedy.design.label = "warm " + Key(remedy).name;
+    if (remedy.change.empty()) remedy.design.label = "warm " + BlamedIn(remedy).name;
     AddSentence(remedy.change,
                 absl::StrCat("Warm ", resource_, " to ", Figure(provisioning.warm_units[lane]),
                              units_, ", which makes ", wanted, " partitions."));
@@ -108,12 +108,14 @@ class Prescriber {
     return remedy;
   }
 
+  // Spreads the key over at least `times` as many suffixes.
   Remedy Shard(double times) const {
     Remedy remedy{design_};
     ItemKind& item = remedy.design.items[action_.item];
-    Pattern& pattern = item.patterns[item.Find(Key(remedy).partition_key[0]).value()];
-    pattern.shards = std::min(pattern.shards * PowerOfTwoAbove(std::max(times, 2.0)), kMaxSuffixes);
-    const std::vector<std::string>& sort_key = Key(remedy).sort_key;
+    Pattern& pattern = item.patterns[item.Find(BlamedIn(remedy).partition_key[0]).value()];
+    pattern.shards =
+        std::min(pattern.shards * PowerOfTwoAtLeast(std::max(times, 2.0)), kMaxSuffixes);
+    const std::vector<std::string>& sort_key = BlamedIn(remedy).sort_key;
     if (found_.cause.resource == 0 && !sort_key.empty()) {
       pattern.shard_by = IsOneItem(found_) ? std::nullopt : item.Find(sort_key[0]);
     }
@@ -154,7 +156,8 @@ class Prescriber {
     return remedy;
   }
 
-  KeyDesign& Key(Remedy& remedy) const {
+  // The table or index that is the bottleneck.
+  KeyDesign& BlamedIn(Remedy& remedy) const {
     return remedy.design.table.resources[found_.cause.resource];
   }
 

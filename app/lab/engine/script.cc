@@ -64,8 +64,8 @@ class ScriptWriter {
       source.SetSuffixes(fan_out.attributes, way);
       calls.push_back(MakeCall(design_, action, source, bytes));
       if (design_.KeyOf(action).partition_key != primary.partition_key) continue;
-      ++script_
-            .shard_load[ShardOf(Xxh3(source.payload(item.Find(primary.partition_key[0]).value())))];
+      const size_t attribute = item.Find(primary.partition_key[0]).value();
+      ++script_.shard_load[ShardOf(Xxh3(source.payload(attribute)))];
     }
     bytes_ += bytes + fan_out.ways * static_cast<int64_t>(sizeof(Call));
     return {};

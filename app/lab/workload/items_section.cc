@@ -61,7 +61,29 @@ void ReadShape(FieldReader& reader, const Node& node, const Node& value,
   if (const Node* share = node.Find("share")) pattern.share = reader.Number(*share, 0, 1);
 }
 
-// `all` names the item's attributes, of which this is number `at`.
+// Here and below, `all` names the item's attributes, of which this is number `at`.
+void ReadSharding(FieldReader& reader, const Node& node, const FieldReader::Names& all, size_t at,
+                  Pattern& pattern) {
+  if (const Node* shards = node.Find("shards")) {
+    pattern.shards = reader.Count(*shards, 1, kMaxSuffixes);
+  }
+  if (const Node* by = node.Find("shard_by")) {
+    reader.Need(node, "shards", "8");
+    pattern.shard_by = reader.Choice(*by, all);
+    if (pattern.shard_by == at) reader.Refuse(*by, "`shard_by` must name another attribute");
+  }
+}
+
+void RefuseShapeless(FieldReader& reader, const Node& node, const FieldReader::Names& shapes) {
+  const bool may_be_misspelt =
+      !node.children.empty() &&
+      std::count(shapes.begin(), shapes.end(), node.children[0].name) == 0 &&
+      node.Find("prefix") == nullptr && node.Find("shards") == nullptr;
+  if (may_be_misspelt) reader.Allow(node, shapes);
+  reader.Refuse(node,
+                "`" + node.name + "` has no pattern. Add one of: " + absl::StrJoin(shapes, ", "));
+}
+
 Pattern ReadPattern(FieldReader& reader, const Node& node, const FieldReader::Names& all,
                     size_t at) {
   Pattern pattern{.attribute = node.name};
@@ -80,23 +102,10 @@ Pattern ReadPattern(FieldReader& reader, const Node& node, const FieldReader::Na
     ReadShape(reader, node, *value, {all.begin(), all.begin() + static_cast<ptrdiff_t>(at)},
               pattern);
     if (const Node* prefix = node.Find("prefix")) pattern.prefix = reader.Text(*prefix);
-    if (const Node* shards = node.Find("shards")) {
-      pattern.shards = reader.Count(*shards, 1, kMaxSuffixes);
-    }
-    if (const Node* by = node.Find("shard_by")) {
-      reader.Need(node, "shards", "8");
-      pattern.shard_by = reader.Choice(*by, all);
-      if (pattern.shard_by == at) reader.Refuse(*by, "`shard_by` must name another attribute");
-    }
+    ReadSharding(reader, node, all, at, pattern);
     return pattern;
   }
-  if (!node.children.empty() &&
-      std::count(shapes.begin(), shapes.end(), node.children[0].name) == 0 &&
-      node.Find("prefix") == nullptr && node.Find("shards") == nullptr) {
-    reader.Allow(node, shapes);
-  }
-  reader.Refuse(node,
-                "`" + node.name + "` has no pattern. Add one of: " + absl::StrJoin(shapes, ", "));
+  RefuseShapeless(reader, node, shapes);
   return pattern;
 }
 

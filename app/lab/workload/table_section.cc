@@ -100,6 +100,24 @@ void ReadGlobalIndexes(FieldReader& reader, const Node& section, TableDesign& ta
   }
 }
 
+void ReadLocalIndexes(FieldReader& reader, const Node& section, TableDesign& table) {
+  for (const Node& node : reader.Entries(section)) {
+    reader.Allow(node, {"key", "projection"});
+    ReadIndexEntry(reader, node, table.local_indexes, 0);
+  }
+}
+
+void ReadKeyTypes(FieldReader& reader, const Node& section, TableDesign& table) {
+  FieldReader::Names in_keys;
+  for (const auto& each : table.ToRequest().attribute_definitions) {
+    in_keys.push_back(each.attribute_name);
+  }
+  reader.Allow(section, in_keys);
+  for (const Node& type : section.children) {
+    table.types[type.name] = static_cast<ScalarAttributeType>(reader.Choice(type, {"S", "N", "B"}));
+  }
+}
+
 }  // namespace
 
 TableDesign ReadTableSection(FieldReader& reader, const Node& section,
@@ -123,23 +141,9 @@ TableDesign ReadTableSection(FieldReader& reader, const Node& section,
   if (const Node* indexes = section.Find("global_indexes")) {
     ReadGlobalIndexes(reader, *indexes, table);
   }
-  if (const Node* indexes = section.Find("local_indexes")) {
-    for (const Node& node : reader.Entries(*indexes)) {
-      reader.Allow(node, {"key", "projection"});
-      ReadIndexEntry(reader, node, table.local_indexes, 0);
-    }
-  }
-  if (const Node* types = section.Find("types")) {
-    FieldReader::Names in_keys;
-    for (const auto& each : table.ToRequest().attribute_definitions) {
-      in_keys.push_back(each.attribute_name);
-    }
-    reader.Allow(*types, in_keys);
-    for (const Node& type : types->children) {
-      table.types[type.name] =
-          static_cast<ScalarAttributeType>(reader.Choice(type, {"S", "N", "B"}));
-    }
-  }
+  if (const Node* indexes = section.Find("local_indexes"))
+    ReadLocalIndexes(reader, *indexes, table);
+  if (const Node* types = section.Find("types")) ReadKeyTypes(reader, *types, table);
   return table;
 }
 

@@ -67,8 +67,8 @@ FanOut Design::FanOutOf(const Action& action) const {
         std::count(known.begin(), known.end(), item.patterns[*pattern.shard_by].attribute) != 0;
     if (pattern.shards == 1 || can_work_out) continue;
     fan_out.attributes.push_back(at);
-    fan_out.ways =
-        std::min(fan_out.ways * pattern.shards, kMaxSuffixes + 1);  // Past that it is refused.
+    // Any more than kMaxSuffixes is refused, so the product need not grow further.
+    fan_out.ways = std::min(fan_out.ways * pattern.shards, kMaxSuffixes + 1);
   }
   return fan_out;
 }
