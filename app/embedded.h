@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -14,5 +15,12 @@ struct EmbeddedFile {
 // The files that are compiled into the program, so that it needs none beside it.
 // cmake/command.cmake lists them, and cmake/embed.cmake writes this function.
 std::span<const EmbeddedFile> EmbeddedFiles();
+
+inline std::optional<std::string_view> EmbeddedContent(std::string_view path) {
+  for (const EmbeddedFile& file : EmbeddedFiles()) {
+    if (file.path == path) return file.content;
+  }
+  return std::nullopt;
+}
 
 }  // namespace stator::app

@@ -50,11 +50,10 @@ HttpReply Refusal(int status, const Error& error, std::string& body) {
 
 std::optional<HttpReply> FileNamed(std::string_view name) {
   const std::string path = "inspector/page/" + std::string(name.empty() ? "index.html" : name);
-  for (const EmbeddedFile& file : EmbeddedFiles()) {
-    if (file.path != path) continue;
-    for (const auto& [ending, type] : kTypeByEnding) {
-      if (path.ends_with(ending)) return HttpReply{200, file.content, type};
-    }
+  const std::optional<std::string_view> content = EmbeddedContent(path);
+  if (!content) return std::nullopt;
+  for (const auto& [ending, type] : kTypeByEnding) {
+    if (path.ends_with(ending)) return HttpReply{200, *content, type};
   }
   return std::nullopt;
 }

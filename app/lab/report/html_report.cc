@@ -1,21 +1,12 @@
 #include <absl/strings/str_replace.h>
 
-#include <algorithm>
-
 #include "app/embedded.h"
 #include "app/lab/report/reports.h"
-#include "core/invariant.h"
 
 namespace stator::app::lab {
 namespace {
 
-std::string PagePart(std::string_view path) {
-  const std::span<const EmbeddedFile> files = EmbeddedFiles();
-  const auto file = std::find_if(files.begin(), files.end(),
-                                 [&](const EmbeddedFile& each) { return each.path == path; });
-  STATOR_INVARIANT(file != files.end());
-  return std::string(file->content);
-}
+std::string PagePart(std::string_view path) { return std::string(EmbeddedContent(path).value()); }
 
 }  // namespace
 
