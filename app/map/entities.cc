@@ -101,8 +101,9 @@ std::vector<AttributeUse> AttributesOf(const Group& sum, const std::vector<std::
     AttributeUse& use =
         uses.emplace_back(AttributeUse{.name = names[number], .items = count.items});
     for (unsigned type = 0; type < static_cast<unsigned>(Type::kInvalid); ++type) {
-      if ((count.types >> type & 1U) != 0)
+      if ((count.types >> type & 1U) != 0) {
         use.types.emplace_back(TypeName(static_cast<Type>(type)));
+      }
     }
   }
   std::sort(uses.begin(), uses.end(), [](const AttributeUse& left, const AttributeUse& right) {

@@ -56,8 +56,9 @@ bool IsStrayOf(const KeyShape& usual, const KeyShape& stray) {
   const size_t last = usual.size() - 1;
   const ValueKind kind = usual[last].value;
   if (kind != ValueKind::kId && kind != ValueKind::kText) return false;
-  if (stray.size() < usual.size() || (stray.size() == usual.size() && stray[last].is_word()))
+  if (stray.size() < usual.size() || (stray.size() == usual.size() && stray[last].is_word())) {
     return false;
+  }
   const auto is_same = [](const KeyPart& left, const KeyPart& right) {
     return left.separator == right.separator && left.label == right.label;
   };

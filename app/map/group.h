@@ -43,7 +43,7 @@ using Groups = std::vector<Group*>;
 
 Groups PointersTo(std::vector<Group>& groups);
 
-// Sorts groups into lists by what `key_of` gives for each, and gives them in that order.
+// Sorts groups into lists by what `key_of` gives for each.
 template <typename KeyOf>
 std::map<std::string, Groups> SplitBy(const Groups& groups, const KeyOf& key_of) {
   std::map<std::string, Groups> lists;

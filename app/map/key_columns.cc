@@ -32,8 +32,9 @@ KeyNames KeyNamesOf(const std::string& index, const std::vector<KeySchemaElement
 Type KeyTypeOf(const std::string& name, const TableDescription& table) {
   constexpr std::array kTypes = {Type::kString, Type::kNumber, Type::kBinary};
   for (const AttributeDefinition& attribute : table.attribute_definitions) {
-    if (attribute.attribute_name == name)
+    if (attribute.attribute_name == name) {
       return kTypes[static_cast<size_t>(attribute.attribute_type)];
+    }
   }
   return Type::kString;
 }

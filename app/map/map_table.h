@@ -19,12 +19,11 @@ struct MapRequest {
   int64_t enough_items = std::numeric_limits<int64_t>::max();
 };
 
-// Scans the table, and leaves the access patterns out. `on_page` is told how many items it has
-// read.
+// Scans the table, and leaves the access patterns out. `on_page` is told the items read so far.
 Result<TableMap> MapItems(Endpoint& endpoint, const MapRequest& request,
                           const std::function<void(int64_t)>& on_page = {});
 
-// The whole map, access patterns and all, of a database in use. That sees nothing of it.
+// The whole map, access patterns and all, of a database in use. It leaves no trace there.
 Result<TableMap> MapTable(Database& database, const MapRequest& request);
 
 }  // namespace stator::app::map

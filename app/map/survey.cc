@@ -31,7 +31,8 @@ Survey::Survey(const KeyColumns& columns, std::optional<std::string> type_attrib
 }
 
 void Survey::Add(const Item& item) {
-  Examine(item);
+  ExamineAttributes(item);
+  ExamineKeys(item);
   item_.WriteSignature(signature_);
   const auto [place, is_new] = places_.try_emplace(signature_, result_.groups.size());
   Group& group = is_new ? result_.groups.emplace_back(item_) : result_.groups[place->second];
@@ -67,7 +68,7 @@ Survey::KnownAttribute* Survey::Know(std::string_view name) {
   return &attribute;
 }
 
-void Survey::Examine(const Item& item) {
+void Survey::ExamineAttributes(const Item& item) {
   ForgetType(item_);
   item_.look.reset();
   attributes_.clear();
@@ -76,8 +77,9 @@ void Survey::Examine(const Item& item) {
   for (const auto& [name, value] : Entries(item.view())) {
     KnownAttribute* attribute = Know(name);
     if (attribute == nullptr) continue;
-    if (attribute->column >= columns_.of_table)
+    if (attribute->column >= columns_.of_table) {
       attributes_.emplace_back(attribute->number, value.type());
+    }
     const std::pair claim(attribute->type_likelihood, ++attribute->items);
     if (claim.first != TypeLikelihood::kNone && claim > likeliest) {
       likeliest = claim;
@@ -90,6 +92,9 @@ void Survey::Examine(const Item& item) {
                           attribute->type_likelihood < TypeLikelihood::kLikely;
     if (may_echo) echo_sources_.push_back({name, value});
   }
+}
+
+void Survey::ExamineKeys(const Item& item) {
   for (size_t column = 0; column < columns_.all.size(); ++column) {
     const KeyColumn& key = columns_.all[column];
     const ValueView value = item[key.name];
@@ -103,8 +108,9 @@ void Survey::Examine(const Item& item) {
 }
 
 void Survey::Generalise() {
-  for (const Groups& family : FormFamilies(PointersTo(result_.groups)))
+  for (const Groups& family : FormFamilies(PointersTo(result_.groups))) {
     GeneraliseFamily(family, columns_);
+  }
   places_.clear();
   std::vector<Group> merged;
   for (Group& group : result_.groups) {
@@ -133,8 +139,9 @@ void Survey::MakeRoom() {
     Doubt("The keys have too many shapes to keep, so some are shown as {text}.");
     for (Group& group : result_.groups) {
       KeyShape& shape = group.keys[column];
-      if (!shape.empty() && columns_.all[column].type == Type::kString)
+      if (!shape.empty() && columns_.all[column].type == Type::kString) {
         shape = {{.value = ValueKind::kText}};
+      }
     }
     if (is_enough()) return;
   }
@@ -158,8 +165,9 @@ void Survey::DropCrowdedTypeAttributes() {
 
 void Survey::Doubt(std::string_view sentence) {
   std::vector<std::string>& doubts = result_.doubts;
-  if (std::find(doubts.begin(), doubts.end(), sentence) == doubts.end())
+  if (std::find(doubts.begin(), doubts.end(), sentence) == doubts.end()) {
     doubts.emplace_back(sentence);
+  }
 }
 
 SurveyResult Survey::Finish() && {

@@ -51,8 +51,9 @@ class Survey {
 
   // Null if there is no room for it.
   KnownAttribute* Know(std::string_view name);
-  // Fills in item_.
-  void Examine(const Item& item);
+  // These two fill in item_, in this order: a key may echo an attribute.
+  void ExamineAttributes(const Item& item);
+  void ExamineKeys(const Item& item);
 
   void Generalise();
   void MakeRoom();

@@ -10,7 +10,7 @@ namespace stator::app::inspector {
 
 struct Trees {
   const BTree& drawn;
-  const BTree& before;  // The last write. What it does not hold, that write made.
+  const BTree& before;  // Before the last write. What it does not hold, that write made.
   const BTree& other;   // The fork with which nodes may be shared.
 };
 

@@ -69,8 +69,9 @@ function nothingHere({ place, index }) {
       "A key must match exactly, capitals included.",
     );
   }
-  if (index.kind === "table")
+  if (index.kind === "table") {
     return emptyState("This table is empty", "Put an item, and look again.");
+  }
   return emptyState(
     "This index is empty",
     "An item is in it only if it has all of its key attributes.",

@@ -130,7 +130,8 @@ export function requestAt({ place, table, index }) {
     ExclusiveStartKey: place.parsed("after"),
     ...common,
   };
-  if (!key && place.get("descending"))
+  if (!key && place.get("descending")) {
     throw new Error("A Scan has no descending order. Give a partition key.");
+  }
   return { operation: key ? "Query" : "Scan", request };
 }

@@ -135,8 +135,9 @@ function pictureOf({ place, table, index }, tree) {
 
 /** @param {Tree} tree */
 function noTree({ items }) {
-  if (items === 0)
+  if (items === 0) {
     return emptyState("This partition is empty", "Put an item in the scratch fork to start it.");
+  }
   return emptyState(
     "This partition needs no tree",
     "It has one item, and its slot in the shard's directory points straight at that.",

@@ -41,8 +41,9 @@ function cardContent({ tree, spell }, { path, prefix, suffixes }) {
     span("value", spell(suffix) || span("muted", "(all prefix)")),
   );
   const skipped = lines.length - MOST_KEYS_ON_CARD + 1;
-  if (skipped > 1)
+  if (skipped > 1) {
     lines.splice(MOST_KEYS_ON_CARD - 2, skipped, span("value muted", `⋮ ${skipped} more`));
+  }
   return [
     span(
       "node-title",

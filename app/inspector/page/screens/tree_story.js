@@ -58,8 +58,9 @@ function entryLines(index, { removed, added } = { index: "" }) {
   const line = (tone, verb, key) =>
     div("entry", span(`tag ${tone}`, verb), showKey(wholeKey(index), key));
   if (!removed && !added) return span("muted", "Untouched");
-  if (added && JSON.stringify(removed) === JSON.stringify(added))
+  if (added && JSON.stringify(removed) === JSON.stringify(added)) {
     return line("", "replaced", added);
+  }
   return [removed && line("bad", "removed", removed), added && line("good", "added", added)];
 }
 
