@@ -67,9 +67,7 @@ std::optional<Throttle> ResourceModel::Check(Lane lane, Position position, Times
   const bool within_limit = buckets_[lane].Admits(now);
   if (within_limit && partition.Admits(lane, now)) return std::nullopt;
   partition.CountThrottle(lane);
-  return Throttle{.lane = lane,
-                  .limit = within_limit ? Limit::kKeyRange : OverallLimit(lane),
-                  .partition = partition.id()};
+  return Throttle{.lane = lane, .limit = within_limit ? Limit::kKeyRange : OverallLimit(lane)};
 }
 
 std::optional<Throttle> ResourceModel::CheckBacklog(Timestamp now) {

@@ -14,7 +14,6 @@ struct Throttle {
   size_t resource{};
   Lane lane{};
   Limit limit{};
-  size_t partition{};
 };
 
 // How many partitions a new table or index gets.
