@@ -30,11 +30,23 @@ void PrepareProcess() {
 
 Result<LoadReport> LoadAtStart(Database& database, const ServeSettings& settings) {
   ProgressLine progress;
-  return Load(database, settings.models,
+  return Load(database, settings.loads,
               {.parameters = settings.parameters,
                .if_table_exists = IfTableExists::kLeave,
                .on_warning = [](const std::string& line) { std::cerr << line << '\n'; },
                .progress = &progress});
+}
+
+void WarnOfRisks(const ServeSettings& settings, const HttpServer& server) {
+  if (settings.options.max_memory != 0 && MemoryInUse() > settings.options.max_memory) {
+    std::cerr
+        << "warning: the data takes " << MemoryInUse()
+        << " bytes, which is over --max-memory. It can be read and deleted, but not added to\n";
+  }
+  if (!server.is_loopback()) {
+    std::cerr << "warning: Stator checks no credentials. Anyone who can reach " << server.url()
+              << " can read, change and delete its data\n";
+  }
 }
 
 }  // namespace
@@ -48,15 +60,7 @@ Status Serve(const ServeSettings& settings) {
 
   for (const std::string& line : settings.notices) std::cerr << line << '\n';
   for (const std::string& line : loaded) std::cerr << line << '\n';
-  if (settings.options.max_memory != 0 && MemoryInUse() > settings.options.max_memory) {
-    std::cerr
-        << "warning: the data takes " << MemoryInUse()
-        << " bytes, which is over --max-memory. It can be read and deleted, but not added to\n";
-  }
-  if (!server.is_loopback()) {
-    std::cerr << "warning: Stator checks no credentials. Anyone who can reach " << server.url()
-              << " can read, change and delete its data\n";
-  }
+  WarnOfRisks(settings, server);
   const unsigned cores = std::max(1U, std::thread::hardware_concurrency());
   Routes routes = settings.routes;
   routes.allowed.hosts.push_back(settings.host);

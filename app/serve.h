@@ -17,13 +17,13 @@ struct ServeSettings {
   unsigned threads = 0;  // One for each core, if 0.
   Options options{};
   Routes routes{};
-  std::vector<std::filesystem::path> models{};
-  std::map<std::string, std::string> parameters{};  // For the templates among the models.
+  std::vector<std::filesystem::path> loads{};       // Files or folders, of schemas or items.
+  std::map<std::string, std::string> parameters{};  // For the templates among those.
   // Printed on stderr once the server is sure to start.
   std::vector<std::string> notices{};
 };
 
-// Opens the databases, loads the models, and serves until SIGINT or SIGTERM.
+// Opens the databases, loads the files, and serves until SIGINT or SIGTERM.
 Status Serve(const ServeSettings& settings);
 
 }  // namespace stator::app

@@ -21,7 +21,7 @@ struct ServeFlags {
   ServeSettings settings;
   std::string sync = "always";
   std::string capacity = "off";
-  std::vector<std::string> models;
+  std::vector<std::string> loads;
 };
 
 ServeSettings SettingsFrom(const ServeFlags& flags) {
@@ -29,7 +29,7 @@ ServeSettings SettingsFrom(const ServeFlags& flags) {
   if (flags.sync == "interval") settings.options.sync = SyncMode::kInterval;
   if (flags.sync == "never") settings.options.sync = SyncMode::kNever;
   if (flags.capacity == "aws") settings.options.capacity = CapacitySettings{};
-  settings.models.assign(flags.models.begin(), flags.models.end());
+  settings.loads.assign(flags.loads.begin(), flags.loads.end());
   if (!settings.options.data_dir.empty()) {
     settings.notices = NoticesOfLocalFiles(settings.options.data_dir);
   }
@@ -117,7 +117,7 @@ void AddServeCommand(CLI::App& stator) {
       ->check(CLI::IsMember({"always", "interval", "never"}))
       ->needs(data_dir)
       ->option_text("always|interval|never");
-  serve.add_option("--load", flags->models, "A file or folder of schemas or items; repeats")
+  serve.add_option("--load", flags->loads, "A file or folder of schemas or items; repeats")
       ->option_text("PATH");
   AddParameterFlag(serve, settings.parameters);
   serve.add_option("--capacity", flags->capacity, "Throttle as AWS's partitions would (off)")
