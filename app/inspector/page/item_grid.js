@@ -71,6 +71,44 @@ function attributeCells(item, columns, named, width) {
 }
 
 /**
+ * It holds a button, so that the keyboard can open the item.
+ * @param {Index} index
+ * @param {Item} item
+ */
+function sortCell(index, item) {
+  const key = showKey(index.sort, item);
+  const label = key.hasChildNodes() ? key : span("muted", "Open");
+  return el("td", { class: "sort" }, el("button", { class: "plain" }, label));
+}
+
+/**
+ * A click on a row does, unless it is on the partition's heading or has just selected text.
+ * @param {Event} click
+ */
+function opensItem({ target }) {
+  const inHeading = target instanceof Element && target.closest("th");
+  return !inHeading && getSelection()?.isCollapsed !== false;
+}
+
+/**
+ * @param {Index} index
+ * @param {number} width
+ */
+function gridHead(index, width) {
+  /** @type {(role: string, key: KeyAttribute[]) => HTMLElement} */
+  const keyHeading = (role, key) => {
+    const names = span("value", key.map(({ name }) => name).join(", "));
+    return el("th", {}, key.length > 0 ? [role, names] : "Item");
+  };
+  const headings = [
+    keyHeading("Partition key", index.partition),
+    keyHeading("Sort key", index.sort),
+    el("th", { colspan: width + 1 }, "Attributes"),
+  ];
+  return el("thead", {}, el("tr", {}, headings));
+}
+
+/**
  * @param {Table} table
  * @param {Index} index
  * @param {Block[]} blocks
@@ -91,24 +129,9 @@ export function itemGrid(table, index, blocks) {
     const named = names !== lastNames || startsBlock || rowsUnderNames === MOST_ROWS_UNDER_NAMES;
     rowsUnderNames = named ? 1 : rowsUnderNames + 1;
     lastNames = names;
-    const key = showKey(index.sort, entry.item);
-    const opener = el(
-      "button",
-      { class: "plain" },
-      key.hasChildNodes() ? key : span("muted", "Open"),
-    );
-    const click = (/** @type {Event} */ { target }) => {
-      const inHeading = target instanceof Element && target.closest("th");
-      if (!inHeading && getSelection()?.isCollapsed !== false) openItem(table, entry);
-    };
-    const cells = attributeCells(entry.item, columns, named, width);
-    return el(
-      "tr",
-      { class: named && "named", click },
-      head,
-      el("td", { class: "sort" }, opener),
-      cells,
-    );
+    const cells = [sortCell(index, entry.item), attributeCells(entry.item, columns, named, width)];
+    const click = (/** @type {Event} */ event) => opensItem(event) && openItem(table, entry);
+    return el("tr", { class: named && "named", click }, head, cells);
   }
 
   const bodies = blocks.map(({ heading, items, footer }) => {
@@ -123,17 +146,5 @@ export function itemGrid(table, index, blocks) {
     );
   });
 
-  /** @type {(role: string, key: KeyAttribute[]) => HTMLElement} */
-  const keyHeading = (role, key) =>
-    el(
-      "th",
-      {},
-      key.length > 0 ? [role, span("value", key.map(({ name }) => name).join(", "))] : "Item",
-    );
-  const headings = [
-    keyHeading("Partition key", index.partition),
-    keyHeading("Sort key", index.sort),
-    el("th", { colspan: width + 1 }, "Attributes"),
-  ];
-  return div("card scrolls grid", el("table", {}, el("thead", {}, el("tr", {}, headings)), bodies));
+  return div("card scrolls grid", el("table", {}, gridHead(index, width), bodies));
 }

@@ -2,27 +2,32 @@ const THEMES = ["system", "light", "dark"];
 const STORAGE_KEY = "stator-theme";
 
 /**
- * Makes `button` step through the themes. The choice is remembered, if the browser allows that.
+ * A browser may block storage. Then a choice lasts until the page is closed.
+ * @template T
+ * @param {(storage: Storage) => T} use
+ */
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Makes `button` step through the themes, and remembers the choice.
  * @param {HTMLElement} button
  */
 export function offerThemes(button) {
-  let theme = "system";
+  let theme = withStorage((storage) => storage.getItem(STORAGE_KEY)) ?? THEMES[0];
   const apply = () => {
     document.documentElement.dataset.theme = theme;
     button.textContent = `Theme: ${theme}`;
   };
-  try {
-    theme = localStorage.getItem(STORAGE_KEY) ?? theme;
-    button.addEventListener("click", () => localStorage.setItem(STORAGE_KEY, after(theme)));
-  } catch {
-    // Storage is blocked, so the choice lasts until the page is closed.
-  }
   button.addEventListener("click", () => {
-    theme = after(theme);
+    theme = THEMES[(THEMES.indexOf(theme) + 1) % THEMES.length];
+    withStorage((storage) => storage.setItem(STORAGE_KEY, theme));
     apply();
   });
   apply();
 }
-
-/** @param {string} theme */
-const after = (theme) => THEMES[(THEMES.indexOf(theme) + 1) % THEMES.length];

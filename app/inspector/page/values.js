@@ -49,7 +49,7 @@ export function showValue(value) {
  * @param {KeyAttribute[]} attributes
  * @param {Item} item
  */
-export function keyValues(attributes, item) {
+function keyValues(attributes, item) {
   return attributes.filter(({ name }) => Object.hasOwn(item, name)).map(({ name }) => item[name]);
 }
 

@@ -9,7 +9,7 @@ import { valueFrom } from "../values.js";
 export const DEFAULT_LIMIT = 100;
 export const HIGHEST_LIMIT = 1000;
 export const SORT_TESTS = ["begins_with", "=", "<", "<=", ">", ">=", "between"];
-export const TESTS_OF_NO_VALUE = ["attribute_exists", "attribute_not_exists"];
+const TESTS_OF_NO_VALUE = ["attribute_exists", "attribute_not_exists"];
 export const FILTER_TESTS = [
   "=",
   "<>",

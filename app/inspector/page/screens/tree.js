@@ -168,9 +168,11 @@ export async function showTree(asked) {
     div("row spread top", scratch.shortcuts(), tree.write && nodeEvents(tree.write)),
   );
   const detail = picture ? nodeDetail(picture, scratch) : tree.items > 0 && loneItem(scratch);
-  const story = tree.write ? [indexEntries(table, tree.write), logRecord(tree.write)] : [];
   const columns = tree.write
-    ? [div("stack", story[0], detail, scratch.editor()), story[1]]
+    ? [
+        div("stack", indexEntries(table, tree.write), detail, scratch.editor()),
+        logRecord(tree.write),
+      ]
     : [detail, scratch.editor()];
   return [top, board, scratch.fault, div("columns", columns)];
 }
