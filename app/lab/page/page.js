@@ -30,7 +30,8 @@ function make(tag, className = "", ...children) {
 }
 
 /** @param {number} number */
-const figure = (number) => number.toLocaleString("en-US", { maximumFractionDigits: number < 10 ? 1 : 0 });
+const figure = (number) =>
+  number.toLocaleString("en-US", { maximumFractionDigits: number < 10 ? 1 : 0 });
 /** @param {number} share */
 const percent = (share) => (share > 0 && share < 0.001 ? "<0.1%" : `${figure(100 * share)}%`);
 /** @param {number[]} numbers */
@@ -47,6 +48,21 @@ function timeOf(seconds) {
 }
 
 /**
+ * @param {number} seconds
+ * @param {number} top
+ */
+function timelineScales(seconds, top) {
+  const stepSize = [1, 5, 15, 60, 300, 900, 3600, 21600, 86400].find((step) => seconds / step <= 7);
+  const ticks = { stepSize, align: "inner", callback: timeOf };
+  // As wide as the margin of the heat maps below, so that their times line up.
+  const afterFit = (/** @type {{width: number}} */ axis) => (axis.width = 44);
+  return {
+    x: { type: "linear", min: 0, max: seconds, grid: { display: false }, ticks },
+    y: { stacked: true, min: 0, suggestedMax: top, ticks: { maxTicksLimit: 5 }, afterFit },
+  };
+}
+
+/**
  * @param {HTMLCanvasElement} canvas
  * @param {Forecast} aws
  * @param {number} top The same for every run, so that they can be compared by eye.
@@ -55,28 +71,28 @@ function drawTimeline(canvas, aws, top) {
   /** @param {keyof Outcomes} name */
   const series = (name) => ({
     label: name,
-    data: aws.timeline.map((slice, at) => ({ x: (at + 0.5) * aws.slice_seconds, y: slice[name] / aws.slice_seconds })),
+    data: aws.timeline.map((slice, at) => ({
+      x: (at + 0.5) * aws.slice_seconds,
+      y: slice[name] / aws.slice_seconds,
+    })),
     backgroundColor: color(name),
     fill: "stack",
     borderWidth: 0,
     pointRadius: 0,
   });
-  const stepSize = [1, 5, 15, 60, 300, 900, 3600, 21600, 86400].find((step) => aws.seconds / step <= 7);
   new Chart(canvas, {
     type: "line",
     data: { datasets: [series("admitted"), series("throttled"), series("conflicts")] },
     options: {
       interaction: { mode: "index", intersect: false },
-      scales: {
-        x: { type: "linear", min: 0, max: aws.seconds, grid: { display: false }, ticks: { stepSize, align: "inner", callback: timeOf } },
-        y: { stacked: true, min: 0, suggestedMax: top, ticks: { maxTicksLimit: 5 }, afterFit: (/** @type {{width: number}} */ axis) => (axis.width = 44) },
-      },
+      scales: timelineScales(aws.seconds, top),
       plugins: {
         legend: { display: false },
         tooltip: {
           callbacks: {
             title: (/** @type {Point[]} */ points) => timeOf(points[0].parsed.x),
-            label: (/** @type {Point} */ point) => `${point.dataset.label}: ${figure(point.parsed.y)}/s`,
+            label: (/** @type {Point} */ point) =>
+              `${point.dataset.label}: ${figure(point.parsed.y)}/s`,
           },
         },
       },
@@ -99,19 +115,19 @@ function cellAt(partitions, row, slice) {
 
 /**
  * Time runs to the right, and there is a row for each partition.
- * @param {Resource} resource
- * @param {Forecast} aws
+ * @param {Partition[]} partitions
+ * @param {number} slices
  */
-function heatMap(resource, aws) {
-  const { partitions } = resource;
-  const slices = aws.timeline.length;
+function paintHeat(partitions, slices) {
   const rowHeight = Math.ceil(192 / partitions.length);
-  const canvas = Object.assign(make("canvas"), { width: slices, height: rowHeight * partitions.length, role: "img" });
+  const size = { width: slices, height: rowHeight * partitions.length };
+  const canvas = Object.assign(make("canvas"), size, { role: "img" });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   partitions.forEach((_, row) => {
     for (let slice = 0; slice < slices; slice++) {
       const cell = cellAt(partitions, row, slice);
-      const gap = partitions.length <= 16 && row + 1 < partitions.length && partitions[row + 1].first_slice <= slice ? 4 : 0;
+      const isSplitBelow = row + 1 < partitions.length && partitions[row + 1].first_slice <= slice;
+      const gap = isSplitBelow && partitions.length <= 16 ? 4 : 0;
       /** @type {(name: string, opacity: number) => void} */
       const paint = (name, opacity) => {
         Object.assign(pen, { fillStyle: color(name), globalAlpha: opacity });
@@ -122,12 +138,26 @@ function heatMap(resource, aws) {
       else paint("admitted", Math.min(cell.load, 1));
     }
   });
+  return canvas;
+}
+
+/**
+ * @param {Resource} resource
+ * @param {Forecast} aws
+ */
+function heatMap(resource, aws) {
+  const { partitions } = resource;
+  const slices = aws.timeline.length;
+  const canvas = paintHeat(partitions, slices);
   canvas.addEventListener("mousemove", (event) => {
     /** @type {(offset: number, size: number, count: number) => number} */
-    const place = (offset, size, count) => Math.max(0, Math.min(count - 1, Math.floor((offset / size) * count)));
+    const place = (offset, size, count) =>
+      Math.max(0, Math.min(count - 1, Math.floor((offset / size) * count)));
     const slice = place(event.offsetX, canvas.clientWidth, slices);
-    const cell = cellAt(partitions, place(event.offsetY, canvas.clientHeight, partitions.length), slice);
-    canvas.title = `Partition ${cell.id} at ${timeOf(slice * aws.slice_seconds)}: ${percent(cell.load)} of its ceiling, ${figure(cell.throttled)} throttled`;
+    const row = place(event.offsetY, canvas.clientHeight, partitions.length);
+    const { id, load, throttled } = cellAt(partitions, row, slice);
+    const state = `${percent(load)} of its ceiling, ${figure(throttled)} throttled`;
+    canvas.title = `Partition ${id} at ${timeOf(slice * aws.slice_seconds)}: ${state}`;
   });
   const name = `${resource.is_index ? "index" : "table"} ${resource.name}`;
   const count = `${partitions.length} partition${partitions.length > 1 ? "s" : ""}`;
@@ -144,26 +174,50 @@ function headline(aws) {
   const detail = comparison
     ? `${figure(comparison.model)} ${comparison.measure.replace("_", " ")} a second, expected ${figure(comparison.expected)}`
     : `${figure(total.admitted / aws.seconds)} admitted a second`;
-  return make("p", "headline", make("b", aws.bottleneck ? "limited" : "", refused.join(", ") || "Nothing throttled"), ` · ${detail}`);
+  return make(
+    "p",
+    "headline",
+    make("b", aws.bottleneck ? "limited" : "", refused.join(", ") || "Nothing throttled"),
+    ` · ${detail}`,
+  );
 }
 
 /** @param {Finding} finding */
 function findingBox(finding) {
-  const parts = Object.entries({ Remedy: finding.remedy, Price: finding.price, Result: finding.result })
+  const parts = Object.entries({
+    Remedy: finding.remedy,
+    Price: finding.price,
+    Result: finding.result,
+  })
     .filter(([, text]) => text)
     .flatMap(([name, text]) => [make("dt", "", name), make("dd", "", text)]);
   return make("div", "finding", make("p", "", finding.problem), make("dl", "", ...parts));
 }
 
 function showForecasts() {
-  const peaks = report.runs.flatMap(({ aws }) => aws.timeline.map((slice) => requestsOf(slice) / aws.slice_seconds));
+  const peaks = report.runs.flatMap(({ aws }) =>
+    aws.timeline.map((slice) => requestsOf(slice) / aws.slice_seconds),
+  );
   report.runs.forEach((run, number) => {
-    const canvas = Object.assign(make("canvas"), { role: "img", ariaLabel: "Requests a second over time" });
+    const canvas = Object.assign(make("canvas"), {
+      role: "img",
+      ariaLabel: "Requests a second over time",
+    });
     byId("runs").append(
-      make("article", "run", make("h3", "", labelOf(run)), headline(run.aws),
-        make("figure", "", make("figcaption", "", "Requests a second"), make("div", "chart", canvas)),
+      make(
+        "article",
+        "run",
+        make("h3", "", labelOf(run)),
+        headline(run.aws),
+        make(
+          "figure",
+          "",
+          make("figcaption", "", "Requests a second"),
+          make("div", "chart", canvas),
+        ),
         ...run.aws.resources.map((resource) => heatMap(resource, run.aws)),
-        ...report.findings.filter((finding) => finding.run === number).map(findingBox)),
+        ...report.findings.filter((finding) => finding.run === number).map(findingBox),
+      ),
     );
     drawTimeline(canvas, run.aws, Math.max(...peaks));
   });
@@ -185,17 +239,27 @@ function drawBars(id, labels, valuesOf, y) {
   new Chart(byId(id), {
     type: "bar",
     data: { labels, datasets },
-    options: { scales: { x: { grid: { display: false }, ticks: { maxRotation: 0 } }, y }, plugins: { legend: { position: "bottom", labels: { boxWidth: 10 } } } },
+    options: {
+      scales: { x: { grid: { display: false }, ticks: { maxRotation: 0 } }, y },
+      plugins: { legend: { position: "bottom", labels: { boxWidth: 10 } } },
+    },
   });
 }
 
 function showMeasurements() {
   const { threads, shard_load: shards } = report.runs[0].engine;
   byId("threads").textContent = `Measured, on ${threads} thread${threads > 1 ? "s" : ""}`;
-  drawBars("latency", ["p50", "p99", "p99.9"], (engine) => [engine.p50_us, engine.p99_us, engine.p999_us], { type: "logarithmic", grid: { display: false } });
+  drawBars(
+    "latency",
+    ["p50", "p99", "p99.9"],
+    (engine) => [engine.p50_us, engine.p99_us, engine.p999_us],
+    { type: "logarithmic", grid: { display: false } },
+  );
   /** @param {Measurement} engine */
   const sharesOf = (engine) => engine.shard_load.map((load) => load / sum(engine.shard_load));
-  drawBars("shards", [...shards.keys()], sharesOf, { ticks: { maxTicksLimit: 6, callback: percent } });
+  drawBars("shards", [...shards.keys()], sharesOf, {
+    ticks: { maxTicksLimit: 6, callback: percent },
+  });
 
   /** @type {[string, Exclude<keyof Measurement, "shard_load">][]} */
   const columns = Object.entries({
@@ -211,11 +275,19 @@ function showMeasurements() {
   const row = (tag, cells) => make("tr", "", ...cells.map((cell) => make(tag, "", cell)));
   byId("measurements").append(
     row("th", ["run", ...columns.map(([title]) => title)]),
-    ...report.runs.map((run) => row("td", [labelOf(run), ...columns.map(([, name]) => figure(run.engine[name]))])),
+    ...report.runs.map((run) =>
+      row("td", [labelOf(run), ...columns.map(([, name]) => figure(run.engine[name]))]),
+    ),
   );
 }
 
-Object.assign(Chart.defaults, { animation: false, maintainAspectRatio: false, locale: "en-US", color: color("muted"), borderColor: color("line") });
+Object.assign(Chart.defaults, {
+  animation: false,
+  maintainAspectRatio: false,
+  locale: "en-US",
+  color: color("muted"),
+  borderColor: color("line"),
+});
 Chart.defaults.font.size = 11;
 document.title = `${report.name} · Stator lab`;
 byId("name").textContent = report.name;
