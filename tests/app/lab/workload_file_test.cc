@@ -20,6 +20,7 @@ TEST(WorkloadFileTest, AMistakeGetsItsLineAndTheFix) {
       {"pk: hot", "pk: {same_as: sk}", "line 9: `same_as` names `sk`, which is unknown"},
       {"pk: hot", "pk: #hot", "line 9: `pk` needs one piece of text. Quote"},
       {"pk: hot", R"(pk: "\e[2J")", "line 9: this text holds a control character"},
+      {"  save:", "\4\n  save:", "line 12: this holds a control character"},
       {"pk: hot", "sk: hot", "line 10: `sk` is given twice"},
       {"[pk, sk]", "[pk, sk]\n  types: {pk: N}",
        "line 10: `pk` is a number, so give it only digits"},
@@ -45,11 +46,6 @@ TEST(WorkloadFileTest, AMistakeGetsItsLineAndTheFix) {
   EXPECT_THAT(ParseWorkload("just words", "mine.yaml"), IsRefused("Write `name: value` lines"));
   EXPECT_THAT(ParseEdited({{"\n", "\r"}}), Succeeds());
   EXPECT_THAT(LoadWorkload("adit"), IsRefused("the built-in workloads are: audit, counter"));
-}
-
-TEST(WorkloadFileTest, AStrayEndOfTransmissionDoesNotEndTheFile) {
-  EXPECT_THAT(ParseEdited({}, "\4  read: {get: thing, rate: 1}\n"),
-              IsRefused("this holds a control character"));
 }
 
 TEST(WorkloadFileTest, WhatDynamoDbWouldRefuseGetsItsLineToo) {
