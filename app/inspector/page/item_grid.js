@@ -82,7 +82,7 @@ function sortCell(index, item) {
 }
 
 /**
- * A click on a row does, unless it is on the partition's heading or has just selected text.
+ * A click on a row opens it, unless it is on the partition's heading or has just selected text.
  * @param {Event} click
  */
 function opensItem({ target }) {
