@@ -16,7 +16,7 @@ namespace {
 
 // None unless it is a Stator. If the endpoint is at fault, the next call will say how.
 std::optional<AccessPatterns> AskForAccessPatterns(Endpoint& endpoint) {
-  const Result<std::string> reply = endpoint.Call("Stator.AccessPatterns", "{}");
+  const Result<std::string> reply = endpoint.Call("Stator.Private.AccessPatterns", "{}");
   if (!reply.ok()) return std::nullopt;
   wire::JsonParser parser;
   const Result<wire::Json> json = parser.Parse(*reply);
@@ -45,7 +45,7 @@ Result<MapSource> OpenMapSource(const std::string& model_file, const EndpointFla
   if (flags.url.empty()) return source;
   source.access_patterns = AskForAccessPatterns(*source.endpoint);
   if (source.access_patterns) {
-    STATOR_ASSIGN(source.endpoint, OpenRemoteEndpoint(flags.url, "Stator"));
+    STATOR_ASSIGN(source.endpoint, OpenRemoteEndpoint(flags.url, "Stator.Private"));
   }
   return source;
 }

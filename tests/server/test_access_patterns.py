@@ -50,7 +50,7 @@ def shop(url):
 def seen(url):
     """Each pattern but the fixture's own, as one line."""
     lines = []
-    for pattern in succeed(url, "Stator.AccessPatterns")["AccessPatterns"]:
+    for pattern in succeed(url, "Stator.Private.AccessPatterns")["AccessPatterns"]:
         shape = [pattern[n] for n in ["IndexName", "KeyCondition", "Filter"] if n in pattern]
         counts = "{Requests}x {ItemsRead}>{ItemsReturned}".format(**pattern)
         lines.append(
@@ -264,14 +264,15 @@ def test_mapping_leaves_no_trace_and_meets_no_fault(run_stator, start_server):
     for operation in ("Scan", "DescribeTable", "ListTables"):
         fault = {"Kind": "InternalError", "Operation": operation, "Count": 1}
         succeed(url, "Stator.InjectFault", fault)
-    before = [succeed(url, f"Stator.{name}") for name in ("Stats", "AccessPatterns")]
+    reports = ("Stats", "Private.AccessPatterns")
+    before = [succeed(url, f"Stator.{name}") for name in reports]
 
     assert json.loads(run_stator("map", "--endpoint", url, "--json").stdout)["items"] == 10
 
-    assert [succeed(url, f"Stator.{name}") for name in ("Stats", "AccessPatterns")] == before
+    assert [succeed(url, f"Stator.{name}") for name in reports] == before
     for operation, body in [("Scan", SHOP), ("DescribeTable", SHOP), ("ListTables", {})]:
         assert call(url, operation, body)[0] == 500
 
 
 def test_only_reads_can_be_unobserved(shop):
-    assert "UnknownOperation" in error_of(shop, "Stator.PutItem", SHOP | {"Item": key()})
+    assert "UnknownOperation" in error_of(shop, "Stator.Private.PutItem", SHOP | {"Item": key()})

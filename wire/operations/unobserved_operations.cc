@@ -1,8 +1,12 @@
 // What `stator map` asks of a running Stator. None of it meets a fault or a capacity limit, or
 // shows in the statistics or the history.
+//
+// Their targets start "Stator.Private.", because they are that command's alone and may change in
+// any release. A `stator map` that is refused falls back on DynamoDB's own operations.
 
 #include <algorithm>
 #include <array>
+#include <string_view>
 
 #include "engine/history/recording.h"
 #include "engine/unobserved.h"
@@ -15,13 +19,13 @@ namespace {
 // Runs DynamoDB's operation of the same name, which is in `kTable`, on a copy.
 template <Operations (*kTable)()>
 Status OnUnobservedCopy(Exchange& exchange) {
+  const std::string_view name = exchange.operation.substr(exchange.operation.find('.') + 1);
   Database copy = UnobservedCopy(exchange.database);
-  Recording recording(copy, exchange.operation);
-  Exchange on_copy{copy,          exchange.host,   exchange.operation,
-                   exchange.body, exchange.reader, exchange.reply,
-                   recording};
+  Recording recording(copy, name);
+  Exchange on_copy{copy,           exchange.host, name, exchange.body, exchange.reader,
+                   exchange.reply, recording};
   const Operations table = kTable();
-  const auto has_name = [&](const Operation& each) { return each.name == exchange.operation; };
+  const auto has_name = [&](const Operation& each) { return each.name == name; };
   return std::find_if(table.begin(), table.end(), has_name)->run(on_copy);
 }
 
@@ -31,10 +35,10 @@ Status ListAccessPatterns(Exchange& exchange) {
 }
 
 constexpr auto kUnobservedOperations = std::to_array<Operation>({
-    {"AccessPatterns", ListAccessPatterns},
-    {"Scan", OnUnobservedCopy<ItemReadOperations>},
-    {"DescribeTable", OnUnobservedCopy<TableOperations>},
-    {"ListTables", OnUnobservedCopy<TableOperations>},
+    {"Private.AccessPatterns", ListAccessPatterns},
+    {"Private.Scan", OnUnobservedCopy<ItemReadOperations>},
+    {"Private.DescribeTable", OnUnobservedCopy<TableOperations>},
+    {"Private.ListTables", OnUnobservedCopy<TableOperations>},
 });
 
 }  // namespace

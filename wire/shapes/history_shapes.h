@@ -1,6 +1,6 @@
 #pragma once
 
-// The shapes of Stator.AccessPatterns. See engine/history/history.h.
+// The shapes of Stator.Private.AccessPatterns. See engine/history/history.h.
 
 #include "engine/history/history.h"
 #include "wire/shape.h"
