@@ -8,6 +8,8 @@
 #include "core/errors/c_abi_errors.h"
 #include "stator/stator_c.h"
 #include "wire/session.h"
+#include "wire/shape_reader.h"
+#include "wire/shapes/option_shapes.h"
 
 struct stator_database {  // NOLINT(readability-identifier-naming)
   stator::Database database;
@@ -22,6 +24,15 @@ bool HandOver(std::string_view text, char** destination) noexcept {
   return *destination != nullptr;
 }
 
+// Throws if they are refused.
+stator::Options OptionsFrom(const char* data_dir, const char* json) {
+  stator::Options options{.data_dir = data_dir != nullptr ? data_dir : ""};
+  if (json == nullptr) return options;
+  stator::wire::JsonParser parser;
+  stator::wire::ShapeReader().Read(parser.Parse(json).value(), options).ThrowIfError();
+  return options;
+}
+
 stator::wire::Reply Answer(stator_database* database, const char* target, const char* request) {
   thread_local stator::wire::Session session;
   if (database == nullptr) return session.Refuse(stator::errors::kNullArgument("database"));
@@ -32,10 +43,10 @@ stator::wire::Reply Answer(stator_database* database, const char* target, const 
 
 }  // namespace
 
-stator_database* stator_open(const char* data_dir, char** error) {
+stator_database* stator_open(const char* data_dir, const char* options, char** error) {
   if (error != nullptr) *error = nullptr;
   try {
-    return new stator_database{stator::Database({.data_dir = data_dir != nullptr ? data_dir : ""})};
+    return new stator_database{stator::Database(OptionsFrom(data_dir, options))};
   } catch (const std::exception& failure) {
     HandOver(failure.what(), error);
     return nullptr;

@@ -20,7 +20,7 @@ NOTES = {
 def c(build_folder):
     library = ctypes.CDLL(str(build_folder / "libstator_c.so"))
     library.stator_open.restype = library.stator_fork.restype = c_void_p
-    library.stator_open.argtypes = [c_char_p, POINTER(c_char_p)]
+    library.stator_open.argtypes = [c_char_p, c_char_p, POINTER(c_char_p)]
     library.stator_fork.argtypes = library.stator_close.argtypes = [c_void_p]
     library.stator_call.argtypes = [c_void_p, c_char_p, c_char_p, POINTER(c_char_p)]
     return library
@@ -47,7 +47,7 @@ def test_it_exports_only_its_own_symbols_and_brings_no_allocator(build_folder):
 
 
 def test_a_fork_outlives_its_original_and_serves_many_threads(c):
-    original = c.stator_open(None, None)
+    original = c.stator_open(None, None, None)
     assert call(c, original, "CreateTable", NOTES)[0] == 200
     fork = c.stator_fork(original)
     c.stator_close(original)
@@ -66,17 +66,36 @@ def test_a_fork_outlives_its_original_and_serves_many_threads(c):
 
 
 def test_a_folder_keeps_its_data_and_is_opened_once_at_a_time(c, tmp_path):
-    first, error = c.stator_open(bytes(tmp_path), None), c_char_p()
+    first, error = c.stator_open(bytes(tmp_path), None, None), c_char_p()
     call(c, first, "CreateTable", NOTES)
-    assert c.stator_open(bytes(tmp_path), byref(error)) is None
+    assert c.stator_open(bytes(tmp_path), None, byref(error)) is None
     assert bytes(tmp_path) in error.value
     c.stator_free(error)
     c.stator_close(first)
 
-    second = c.stator_open(bytes(tmp_path), byref(error))
+    second = c.stator_open(bytes(tmp_path), None, byref(error))
     assert error.value is None
     assert call(c, second, "ListTables", {}) == (200, {"TableNames": ["Notes"]})
     c.stator_close(second)
+
+
+def test_options_take_effect(c, tmp_path):
+    database = c.stator_open(bytes(tmp_path), b'{"Region": "eu-west-2", "Sync": "never"}', None)
+    _, created = call(c, database, "CreateTable", NOTES)
+    c.stator_close(database)
+    assert ":eu-west-2:" in created["TableDescription"]["TableArn"]
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [(b'{"Colour": 1}', b"Colour"), (b'{"Sync": "often"}', b"often"), (b"{", b"JSON")],
+)
+def test_bad_options_are_refused_before_the_folder_is_made(c, tmp_path, options, named):
+    error = c_char_p()
+    assert c.stator_open(bytes(tmp_path / "data"), options, byref(error)) is None
+    assert named in error.value
+    c.stator_free(error)
+    assert not (tmp_path / "data").exists()
 
 
 @pytest.mark.parametrize(
@@ -89,7 +108,7 @@ def test_a_folder_keeps_its_data_and_is_opened_once_at_a_time(c, tmp_path):
     ],
 )
 def test_a_bad_call_gets_an_error_reply(c, target, request_, named):
-    database = c.stator_open(None, None)
+    database = c.stator_open(None, None, None)
     status, reply = call_with_bytes(c, database, target, request_)
     c.stator_close(database)
     assert status == 400

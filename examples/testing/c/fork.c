@@ -19,7 +19,7 @@ static void PrintItem(const char* label, stator_database* database) {
 
 int main(void) {
   char* error;
-  stator_database* original = stator_open(NULL, &error);
+  stator_database* original = stator_open(NULL, NULL, &error);
   if (original == NULL) {
     fprintf(stderr, "%s\n", error ? error : "out of memory");
     stator_free(error);
