@@ -7,8 +7,8 @@ add_library(stator::c ALIAS stator_c)
 stator_set_options(stator_c)
 target_link_libraries(stator_c PRIVATE stator_wire)
 target_include_directories(stator_c PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-set_target_properties(stator_c PROPERTIES EXPORT_NAME c VERSION ${PROJECT_VERSION}
-                                          SOVERSION ${PROJECT_VERSION_MAJOR})
+# The ABI only grows, so the name that programs load stays the same in every release.
+set_target_properties(stator_c PROPERTIES EXPORT_NAME c VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 # Hidden visibility alone would still export the standard library's templates.
 if(APPLE)

@@ -4,7 +4,7 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/stator)
-write_basic_package_version_file(stator-config-version.cmake COMPATIBILITY SameMajorVersion)
+write_basic_package_version_file(stator-config-version.cmake COMPATIBILITY AnyNewerVersion)
 
 install(TARGETS stator EXPORT stator-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 if(TARGET stator_c)
