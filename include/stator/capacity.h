@@ -10,7 +10,8 @@ namespace stator {
 //   Database db({.capacity = CapacitySettings{}});
 //
 // Every one must be positive, but for `burst`, `index_backlog` and `transaction_hold`, which may
-// be zero. docs/capacity.md says where each comes from.
+// be zero. docs/capacity.md says where each comes from. A default changes if AWS does, or if we
+// learn better, so set those that a test depends on.
 struct CapacitySettings {
   // AWS publishes these.
 

@@ -13,7 +13,6 @@ namespace stator {
 // Any std::chrono duration converts to it.
 using Seconds = std::chrono::duration<double>;
 
-// More may be added.
 enum class FaultKind {
   // What DynamoDB answers when the table is short of capacity. A batch hands back the parts that
   // were throttled unless they all were, and a transaction is cancelled.

@@ -25,20 +25,24 @@ struct Engine;
 // A set of tables that answers as DynamoDB does. Each call takes and gives what the DynamoDB
 // operation of the same name does, and refuses what it refuses.
 //
-// Any number of threads may call one Database at once.
+// Any number of threads may call one Database at once. One that has been moved from can only be
+// assigned to or destroyed.
 class Database {
  public:
-  // An empty database in memory or, if options.data_dir is set, the one in that folder. There is
-  // one Database to a folder at a time. Where Open would fail, this throws std::runtime_error.
-  explicit Database(const Options& options = {});
+  // An empty database in memory or, if options.data_dir is set, the one in that folder. Fails if
+  // the folder is damaged or cannot be used, with kResourceInUse if another Database has it.
   static Result<Database> Open(const Options& options);
+  // The same, but where Open would fail, this throws std::runtime_error.
+  explicit Database(const Options& options = {});
   Database(Database&& other) noexcept;
   Database& operator=(Database&& other) noexcept;
+  // Syncs the data folder and lets it go. No call may be under way.
   ~Database();
 
   // An independent, writable copy in memory, as of one instant. The time that it takes does not
   // grow with the number of items: the two share whatever neither has changed. It starts with
   // this one's time, frozen or not, and its read lag, but with every write visible and no fault.
+  // Either may outlive the other.
   Database Fork();
   // Removes every table, stream, backup and idempotency token, at one instant. It also clears the
   // faults and the read lag, and unfreezes the clock, which keeps its time.
@@ -70,16 +74,18 @@ class Database {
       const BatchExecuteStatementRequest& request);
   Result<ExecuteTransactionResponse> ExecuteTransaction(const ExecuteTransactionRequest& request);
 
+  // Starts a transaction, which its caller must commit. It meets no fault and no capacity limit.
   Transaction Begin();
   // Runs `body` in a transaction and commits it. After a conflict it starts again, up to
   // `max_attempts` times in all, so `body` should change nothing but the transaction.
-  // If `body` returns an error, nothing is written.
+  // If `body` returns an error, nothing is written and that is the outcome. If every attempt
+  // conflicts, it is kTransactionConflict.
   Status RunTransaction(const std::function<Status(Transaction&)>& body, int max_attempts = 100);
 
   Status TagResource(const TagResourceRequest& request);
   Status UntagResource(const UntagResourceRequest& request);
   Result<ListTagsOfResourceResponse> ListTagsOfResource(const ListTagsOfResourceRequest& request);
-  DescribeLimitsResponse DescribeLimits() const;
+  Result<DescribeLimitsResponse> DescribeLimits();
 
   // An item is deleted before the first call that is made once the clock has reached its time.
   // One that has expired already when it is written stays for up to a second.
@@ -103,16 +109,18 @@ class Database {
   // For tests. None of this is kept in a data folder.
   //
   // Each database has its own clock, which drives TTL, token expiry, stream retention, capacity
-  // and the read lag. These give its new time. A frozen clock moves only when it is advanced.
+  // and the read lag. These give its new time. A frozen clock moves only when it is advanced,
+  // and none goes back.
   Result<Timestamp> AdvanceClock(Seconds time);
   Timestamp FreezeClock();
   Timestamp UnfreezeClock();
-  // Of several faults that would fail a call, the first injected does. Begin and RunTransaction
-  // are not DynamoDB's, and meet none.
+  // Of several faults that would fail a call, the first injected does. A fault that could never
+  // hit is refused.
   Status InjectFault(const Fault& fault);
   void ClearFaults();
   // From now on, reads of a global index and eventually consistent reads see a write only once
-  // `lag` has passed. Zero, the default, turns that off. Earlier writes become visible at once.
+  // `lag` has passed. Zero, the default, turns that off, and the most is a day. Earlier writes
+  // become visible at once.
   Status SetReadLag(Seconds lag);
 
  private:

@@ -12,7 +12,7 @@
 
 namespace stator {
 
-// DynamoDB's exceptions. More may be added.
+// DynamoDB's exceptions.
 enum class ErrorCode {
   kValidation,
   kSerialization,
@@ -44,6 +44,7 @@ std::string_view ExceptionName(ErrorCode code);
 
 // What became of one action in a cancelled transaction.
 struct CancellationReason {
+  // DynamoDB's, such as "ConditionalCheckFailed". "None" if this action was not at fault.
   std::string code{"None"};
   std::optional<std::string> message{};
   std::optional<Item> item{};
@@ -57,9 +58,11 @@ struct ThrottlingReason {
 
 struct Error {
   ErrorCode code{ErrorCode::kInternalServerError};
+  // For people. It follows AWS's wording, so it may change: test `code` instead.
   std::string message{};
   // The item that failed a condition, if the request asked for it.
   std::optional<Item> item{};
+  // With kTransactionCanceled, one for each action, in the request's order.
   std::vector<CancellationReason> cancellation_reasons{};
   std::vector<ThrottlingReason> throttling_reasons{};
 };
@@ -112,6 +115,7 @@ class [[nodiscard]] Result {
 
   bool ok() const { return status_.ok(); }
   const Status& status() const { return status_; }
+  // Throws std::logic_error if there is none.
   const Error& error() const { return status_.error(); }
 
   T& value() & {

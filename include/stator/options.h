@@ -20,6 +20,7 @@ enum class SyncMode {
   kNever,     // A power cut may undo whatever the operating system had not yet written.
 };
 
+// How to open a Database. A fork inherits all but its data folder.
 struct Options {
   // The system's clock, if null.
   std::shared_ptr<Clock> clock{};

@@ -1,5 +1,17 @@
 #pragma once
 
-// All of Stator's C++ API. Start reading at Database.
+// All of Stator's C++ API. Start reading at Database. Include this file, and not its parts, whose
+// names may change.
+//
+// Code that is written against it will compile, and mean the same, with every later release. The
+// API grows in these ways, so leave room for them:
+//
+//   - A struct gains members, at its end and with defaults. Do not take one apart with `auto
+//   [...]`.
+//   - An enum gains values, and a variant gains alternatives.
+//   - A function gains overloads, and parameters with defaults.
+//
+// Layouts are not kept: compile against the headers of the library that you link. Types that are
+// only declared here, such as Engine and Blob, are private.
 
 #include "stator/database.h"

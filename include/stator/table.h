@@ -18,7 +18,8 @@ enum class BillingMode { kProvisioned, kPayPerRequest };
 enum class TableClass { kStandard, kStandardInfrequentAccess };
 enum class StreamViewType { kNewImage, kOldImage, kNewAndOldImages, kKeysOnly };
 enum class SseType { kAes256, kKms };
-// Of a table or an index. A change takes no time, so only its own reply shows it under way.
+// Of a table, an index or a warm throughput. A change takes no time, so only its own reply shows
+// it under way.
 enum class TableStatus { kActive, kCreating, kUpdating, kDeleting };
 
 struct AttributeDefinition {

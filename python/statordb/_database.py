@@ -37,6 +37,8 @@ class Database:
 
     `region` appears in ARNs, and is the default for clients. It comes from AWS_DEFAULT_REGION if
     it is not given, and failing that is us-east-1.
+
+    The calls on the clock, faults and read lag raise ValueError for an argument that is refused.
     """
 
     def __init__(self, *, region: str | None = None) -> None:
@@ -93,7 +95,10 @@ class Database:
         return self
 
     def serve(self, *, port: int = 0) -> Server:
-        """Serves this database over HTTP on loopback, on any free port by default."""
+        """Serves this database over HTTP on loopback, on any free port by default.
+
+        A port that is taken raises RuntimeError.
+        """
         if not 0 <= port <= 65535:
             raise ValueError(f"port must be from 0 to 65535, not {port}")
         return Server(self._native.serve(port))
@@ -142,6 +147,7 @@ class Database:
         )
 
     def clear_faults(self) -> None:
+        """Removes every fault that has been injected."""
         self._control("ClearFaults")
 
     def _control(self, operation: str, **members: object) -> Any:

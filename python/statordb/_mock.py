@@ -42,7 +42,7 @@ class Mock:
         self._started: list[Database] = []
 
     def start(self) -> Database:
-        """Turns the mock on, until `stop()`."""
+        """Turns the mock on, until `stop()`, and gives its database."""
         from statordb import _interception
 
         database = self._database or _interception.current() or self._otherwise()
@@ -51,6 +51,7 @@ class Mock:
         return database
 
     def stop(self) -> None:
+        """Undoes the latest `start()`."""
         from statordb import _interception
 
         if not self._started:

@@ -13,7 +13,10 @@ _open: dict[int | None, Server] = {}
 
 
 class Server:
-    """What `Database.serve()` gives. It serves until it is closed, or its `with` block ends."""
+    """What `Database.serve()` gives. It serves until it is closed, or its `with` block ends.
+
+    The name is public for type annotations. The constructor is not.
+    """
 
     def __init__(self, native: _native.Server) -> None:
         self._native = native

@@ -10,7 +10,8 @@ namespace {
 
 Status DescribeLimits(Exchange& exchange) {
   STATOR_TRY(exchange.Read<Nothing>().status());
-  return exchange.Reply(exchange.database.DescribeLimits());
+  STATOR_ASSIGN(DescribeLimitsResponse limits, exchange.database.DescribeLimits());
+  return exchange.Reply(limits);
 }
 
 constexpr auto kTableOperations = std::to_array<Operation>({
