@@ -11,24 +11,14 @@
 // Trimming deletes from the front. It leaves a stub of the last record that it took, so that the
 // numbering goes on even when all are gone.
 
-#include <chrono>
 #include <cstdint>
-#include <optional>
-#include <string>
 #include <string_view>
 
+#include "engine/streams/stream_record.h"
 #include "stator/stream_requests.h"
 #include "txn/commit.h"
 
 namespace stator {
-
-inline constexpr std::chrono::hours kStreamRetention{24};
-// After this, the end of the retention could not be told.
-inline constexpr Timestamp kLatestStreamTime = Timestamp::max() - kStreamRetention;
-
-// A record's number as DynamoDB shows it: 21 digits that order alike as text and as numbers.
-std::string SequenceNumberOf(int64_t position);
-std::optional<int64_t> PositionOf(std::string_view sequence_number);
 
 // A view of one stream. The caller must hold latch(), or have the store to itself.
 class StreamLog {
@@ -46,7 +36,7 @@ class StreamLog {
   Timestamp TimeAt(int64_t position) const;
   // The first record of that time or later, or end().
   int64_t FirstSince(Timestamp time) const;
-  // All but the members that are the same for each record of the stream.
+  // As UnpackStreamRecord gives it.
   Result<StreamEvent> EventAt(int64_t position) const;
 
   // The record to put for `change`, after any that `commit` has staged already.

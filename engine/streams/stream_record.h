@@ -1,0 +1,50 @@
+#pragma once
+
+// One record of a stream, as the item that stores it:
+//
+//   | label | sequence | event | time | keys | new | old | expired |
+//   \_____ its key ____/                     \___ if need be ____/
+//
+// A stub has only its key. For how records follow one another, see stream_log.h.
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "stator/stream_requests.h"
+#include "txn/commit.h"
+
+namespace stator {
+
+inline constexpr std::chrono::hours kStreamRetention{24};
+// After this, the end of the retention could not be told.
+inline constexpr Timestamp kLatestStreamTime = Timestamp::max() - kStreamRetention;
+
+// A record's number as DynamoDB shows it: 21 digits that order alike as text and as numbers.
+std::string SequenceNumberOf(int64_t position);
+std::optional<int64_t> PositionOf(std::string_view sequence_number);
+
+// What a record says besides the change itself.
+struct StreamRecordHeading {
+  std::string_view label;
+  int64_t position;
+  std::chrono::seconds time;  // Since 1970.
+  StreamViewType view;
+  bool is_expiry;
+};
+
+Item PackStreamRecord(const Change& change, const StreamRecordHeading& heading);
+// Leaves out the event's id, version, source and region, which are not stored.
+Result<StreamEvent> UnpackStreamRecord(const Blob& record, StreamViewType view);
+
+int64_t PositionIn(const Blob& record);
+bool IsRecordStub(const Blob& record);
+// Not of a stub.
+std::chrono::seconds TimeIn(const Blob& record);
+
+// Whether an item from a file has what TimeIn and UnpackStreamRecord take for granted.
+bool HasRecordAttributes(const Blob& record);
+
+}  // namespace stator
