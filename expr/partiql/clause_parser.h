@@ -24,10 +24,6 @@ class ClauseParser {
   Node ParseChain(Op op, Node (ClauseParser::*parse_link)());
   Node ParseNegation();
   Node ParseTest();
-  Node ParseSum();
-  Node ParseTerm();
-  Node ParseCall();
-  Node ParseGroup();
 
   // Each of these starts at its operator, and takes the operand before it.
   Node ParseComparison(Op comparator, Node subject);
@@ -35,10 +31,17 @@ class ClauseParser {
   Node ParseIs(Node subject, const Token& subject_start);
   Node ParseIn(Node subject);
 
+  // These are in parse_sum.cc.
+  Node ParseSum();
+  Node ParseTerm();
+  Node ParseCall();
+  Node ParseGroup();
   void ParseOperands(Node& node);
+
   // Moves past an infix operator, which needs something after it.
   const Token& PassOperator();
   void RefuseOperator(std::string_view spelling);
+  // Gives `node` back, after refusing any operand that its operator cannot take.
   Node Checked(Node node);
 
   Reader& reader_;

@@ -56,4 +56,9 @@ Path ParsePath(Reader& reader) {
   return path;
 }
 
+Path ParseTarget(Reader& reader) {
+  if (!reader.current().IsName()) reader.Reject(errors::kExpected("identifier for simple path"));
+  return ParsePath(reader);
+}
+
 }  // namespace stator::expr::partiql

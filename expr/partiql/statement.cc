@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "core/errors/partiql_errors.h"
-#include "core/packed.h"
 #include "core/try.h"
+#include "expr/partiql/changes.h"
 #include "expr/partiql/clause_parser.h"
 #include "expr/partiql/terms.h"
 
@@ -63,7 +63,7 @@ class StatementParser {
   void ParseOrderBy() {
     reader_.Expect("BY", "BY");
     do {
-      Path path = ParseTarget();
+      Path path = ParseTarget(reader_);
       const bool descending = !reader_.Accept("ASC") && reader_.Accept("DESC");
       statement_.order_by.push_back({std::move(path), descending});
     } while (reader_.Accept(","));
@@ -72,7 +72,7 @@ class StatementParser {
   void ParseInsert() {
     statement_.kind = StatementKind::kInsert;
     reader_.Expect("INTO", "INTO");
-    SetSource(ParseTarget());
+    SetSource(ParseTarget(reader_));
     if (reader_.Accept("VALUE")) {
       statement_.item = ParseItem(reader_);
       return;
@@ -89,48 +89,9 @@ class StatementParser {
     const bool where_comes_first = reader_.Advance().Is("FROM");
     ParseSource();
     if (where_comes_first) ParseWhere();
-    ParseChanges();
+    statement_.update = ParseChanges(reader_);
     if (!where_comes_first) ParseWhere();
     ParseReturning();
-  }
-
-  void ParseChanges() {
-    std::vector<Action> actions;
-    while (reader_.At("SET") || reader_.At("REMOVE")) {
-      const bool is_set = reader_.Advance().Is("SET");
-      do {
-        actions.push_back(is_set ? ParseAssignment() : Action{Verb::kRemove, ParseTarget()});
-      } while (reader_.Accept(","));
-    }
-    if (actions.empty()) reader_.Reject(errors::kExpected("data manipulation"));
-    Result<Update> update = Update::Of(std::move(actions));
-    reader_.Refuse(update.status());
-    if (update.ok()) statement_.update = std::move(*update);
-  }
-
-  Action ParseAssignment() {
-    Action action{Verb::kSet, ParseTarget()};
-    reader_.Expect("=", "'='");
-    if ((reader_.At("SET_ADD") || reader_.At("SET_DELETE")) && reader_.Peek(1).Is("(")) {
-      ParseSetFunction(action);
-    } else {
-      action.operand = ClauseParser::ParseAssigned(reader_);
-    }
-    return action;
-  }
-
-  // `a = set_add(a, members)` is how PartiQL spells `ADD a members`.
-  void ParseSetFunction(Action& action) {
-    const Token& function = reader_.Advance();
-    action.verb = function.Is("SET_ADD") ? Verb::kAdd : Verb::kDelete;
-    reader_.Advance();
-    if (ParseTarget() != action.path) reader_.Refuse(errors::kSetFunctionTarget(function.text));
-    reader_.Expect(",", "COMMA");
-    action.operand = ClauseParser::ParseAssigned(reader_);
-    if (!IsSet(action.operand.value.type())) {
-      reader_.Refuse(errors::kSetFunctionMembers(function.text));
-    }
-    reader_.Expect(")", "RIGHT_PAREN");
   }
 
   void ParseDelete() {
@@ -156,7 +117,7 @@ class StatementParser {
   }
 
   void ParseSource() {
-    const Path source = ParseTarget();
+    const Path source = ParseTarget(reader_);
     RefuseAlias();
     SetSource(source);
   }
@@ -170,13 +131,6 @@ class StatementParser {
 
   void ParseWhere() {
     if (reader_.Accept("WHERE")) statement_.where = ClauseParser::ParseWhere(reader_);
-  }
-
-  // A path, where nothing else may stand.
-  Path ParseTarget() {
-    if (!reader_.current().IsName())
-      reader_.Reject(errors::kExpected("identifier for simple path"));
-    return ParsePath(reader_);
   }
 
   void RefuseAlias() {

@@ -16,5 +16,7 @@ Item ParseItem(Reader& reader);
 
 // The reader must be at a name.
 Path ParsePath(Reader& reader);
+// A path, where anything else is a syntax error.
+Path ParseTarget(Reader& reader);
 
 }  // namespace stator::expr::partiql
