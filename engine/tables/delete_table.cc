@@ -1,3 +1,6 @@
+#include <optional>
+#include <string>
+
 #include "core/errors/table_errors.h"
 #include "core/try.h"
 #include "engine/control/serve.h"
@@ -12,6 +15,7 @@
 namespace stator {
 
 Result<TableDescription> Database::DeleteTable(const DeleteTableRequest& request) {
+  std::optional<std::string> dropped;
   const auto body = [&](SchemaChange& change) -> Result<TableDescription> {
     STATOR_ASSIGN(const Table* table, LookUpManagedTable(change, request.table_name));
     const Timestamp now = engine_->Now();
@@ -23,15 +27,17 @@ Result<TableDescription> Database::DeleteTable(const DeleteTableRequest& request
       Upkeep::Of(*engine_->store).LookAgainSoon();
     }
     change.DropTable(*table);
+    dropped = reply.table_name;
 
     reply.table_status = TableStatus::kDeleting;
     reply.local_secondary_indexes.clear();
     reply.global_secondary_indexes.clear();
     return reply;
   };
-  Result<TableDescription> deleted = ServeAlone(*engine_, "DeleteTable", request, body);
-  if (deleted.ok()) ForgetAccessPatterns(*this, deleted->table_name);
-  return deleted;
+  Result<TableDescription> outcome = ServeAlone(*engine_, "DeleteTable", request, body);
+  // A fault may report an error though the table is gone.
+  if (dropped) ForgetAccessPatterns(*this, *dropped);
+  return outcome;
 }
 
 }  // namespace stator

@@ -127,6 +127,15 @@ TEST_F(WireHistory, TypedCallsAndForksHaveNone) {
   EXPECT_TRUE(AccessPatternsOf(fork).patterns.empty());
 }
 
+TEST_F(WireHistory, ADeletedTableLosesItsPatternsEvenIfAFaultHidesTheDeletion) {
+  GetId("a");
+  ASSERT_TRUE(
+      database_.InjectFault({.kind = FaultKind::kErrorAfterWrite, .operation = "DeleteTable"})
+          .ok());
+  EXPECT_FALSE(database_.DeleteTable({"things"}).ok());
+  EXPECT_TRUE(AccessPatternsOf(database_).patterns.empty());
+}
+
 TEST_F(WireHistory, AResetForgetsIt) {
   GetId("a");
   ASSERT_TRUE(database_.Reset().ok());
