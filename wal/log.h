@@ -69,6 +69,7 @@ class Log {
   // Sends later records to a new file, so that a checkpoint can make the old ones needless.
   Status StartSegment();
 
+  // Syncs what has been appended, and ends the file with a mark. Append nothing after it.
   Status Close();
 
   LogId id() const { return id_; }

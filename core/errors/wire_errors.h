@@ -3,6 +3,7 @@
 // What can be wrong with a request before it is a typed request.
 
 #include "core/errors/error_text.h"
+#include "core/errors/value_errors.h"
 
 namespace stator::errors {
 
@@ -29,9 +30,8 @@ inline constexpr auto kExplicitlyEmptyList =
     Validation("One or more parameter values were invalid: List of {} is empty");
 inline constexpr auto kNoProjectionType =
     Validation("One or more parameter values were invalid: Unknown {}: null");
-inline constexpr auto kNotOneWriteRequest = Validation(
-    "Supplied AttributeValue has more than one datatypes set, must contain exactly one of the "
-    "supported datatypes");
+// AWS words this as if the request were a value.
+inline constexpr auto kNotOneWriteRequest = kSeveralDataTypes;
 inline constexpr auto kNotOneTransactAction =
     Validation("TransactItems can only contain one of Check, Put, Update or Delete");
 inline constexpr auto kNoTagValue = Validation("The Tag {} provided is invalid, Value: null");

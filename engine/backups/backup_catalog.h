@@ -2,8 +2,8 @@
 
 // A backup is a hidden copy of its table, named "$backup/01772357400000-5f3a9c1e" after the end
 // of its ARN. A copy shares its table's nodes, so in memory it is made in the same time at any
-// size, and takes room only as the table moves away from it. A restore is another such copy. In a
-// data folder, it is one log record, which is synced before the reply.
+// size, and takes room only as the table moves away from it. In a data folder it is one log record,
+// which is synced before the reply in every sync mode. A restore is a copy of the copy.
 
 #include <string>
 #include <string_view>

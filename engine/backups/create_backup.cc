@@ -42,8 +42,7 @@ Result<BackupDetails> Database::CreateBackup(const CreateBackupRequest& request)
     if (table == nullptr) return errors::kNoTableToBackUp(TableNameIn(request.table_name));
     STATOR_TRY(change.memory_limit().CheckRoom());
 
-    // A reply shows milliseconds, and a client may send this time back as a bound to
-    // ListBackups.
+    // A reply shows milliseconds, and a client may send this time back as a bound to ListBackups.
     const Timestamp now = std::chrono::floor<std::chrono::milliseconds>(engine_->Now());
     const std::string id = NewBackupId(change.tables(), now);
     TableDefinition definition = table->definition();

@@ -16,8 +16,9 @@ Status CheckExecuteStatementShape(const ExecuteStatementRequest& request) {
   Constraints constraints;
   ConstrainStatement(constraints, "statement", request.statement);
   constraints.Range("limit", request.limit, 1, Constraints::kLargestInteger);
-  if (request.next_token)
+  if (request.next_token) {
     constraints.Length("nextToken", *request.next_token, 1, kMaxNextTokenLength);
+  }
   return constraints.status();
 }
 

@@ -33,7 +33,7 @@ Result<Statement> PrepareStatement(std::string_view text, std::span<const Value>
 }
 
 Result<Table*> LookUpSource(Visit& visit, const Statement& statement) {
-  STATOR_ASSIGN(Table * table, LookUpTable(visit, statement.table));
+  STATOR_ASSIGN(Table* const table, LookUpTable(visit, statement.table));
   if (!statement.where) return table;
   Status paths;
   expr::ForEachPath(*statement.where, [&](const expr::Path& path) {

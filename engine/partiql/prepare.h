@@ -29,6 +29,7 @@ Result<Statement> PrepareStatement(std::string_view text, std::span<const Value>
 // The statement's table. Fails too if the WHERE clause has a path into one of its keys.
 Result<Table*> LookUpSource(Visit& visit, const Statement& statement);
 
+// Makes the statement and its parameters a part of what `fingerprint` tells apart.
 void AddStatement(std::string_view text, std::span<const Value> parameters,
                   Fingerprint& fingerprint);
 

@@ -14,7 +14,7 @@
 
 namespace stator {
 
-// When `item` will expire, or did. Null if never, or if the table has no time to live.
+// When `item` will expire, or did. None if never, or if the table has no time to live.
 std::optional<Timestamp> ExpiryOf(const Table& table, const Blob& item, Timestamp now);
 
 // These two need the store to themselves, and a table that has a time to live.

@@ -39,12 +39,14 @@ class Reader {
   ValueView Keep(Value literal);
   ValueView NextParameter();
 
+  // To reject is to note a syntax error, and to refuse is to note any other fault.
   void Reject(const Error& syntax_error);
   // For a token that cannot start a term.
   void RejectCurrent();
   // These do nothing if `status` is ok. The second adds where the token is.
   void Refuse(const Status& status);
   void RefuseAt(const Token& token, const Error& error);
+  // Checks that nothing is left over, and gives the fault that outranks the others.
   Status Finish();
 
   // A rule that may recurse, or that makes its tree taller, holds one of these while it runs.

@@ -91,8 +91,9 @@ std::optional<std::vector<Token>> Tokenize(std::string_view text) {
     Token& token = tokens.emplace_back(TakeToken(text));
     if (token.kind == Lexeme::kEnd) return tokens;
     if (token.text.empty()) return std::nullopt;
-    if (token.kind == Lexeme::kWord && IsStatementKeyword(token.text))
+    if (token.kind == Lexeme::kWord && IsStatementKeyword(token.text)) {
       token.kind = Lexeme::kKeyword;
+    }
   }
 }
 

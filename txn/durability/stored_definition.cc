@@ -37,7 +37,7 @@ class DefinitionWriter {
   void Add(bool flag) { packer_.AddBool(flag); }
   void Add(int64_t number) { packer_.Add(Value(number)); }
   void Add(Timestamp time) { Add(std::chrono::nanoseconds(time.time_since_epoch()).count()); }
-  // A C++ caller can put any bytes in a tag.
+  // A C++ caller can put any bytes in a region or a key's id.
   void Add(const std::string& text) {
     packer_.Add(Packed::View(IsUtf8(text) ? Type::kString : Type::kBinary, text));
   }

@@ -1,4 +1,4 @@
-// Stator's own operations, for tests and experiments. See docs/server.md.
+// Stator's own operations, for tests and experiments. They are public: see docs/server.md.
 
 #include <array>
 #include <string>

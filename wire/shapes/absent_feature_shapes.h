@@ -106,8 +106,9 @@ struct Filters {
 };
 
 void Describe(auto& shape, Filters& filters) {
-  for (size_t i = 0; i + 1 < filters.names.size(); ++i)
+  for (size_t i = 0; i + 1 < filters.names.size(); ++i) {
     shape.Optional(filters.names[i], filters.text);
+  }
   shape.Optional(filters.names.back(), filters.page_size);
 }
 
