@@ -10,6 +10,12 @@ class Database:
     def fork(self) -> Database: ...
     def call(self, target: str, body: bytes, /) -> tuple[int, bytes]: ...
     def load(
-        self, path: str | os.PathLike[str], table: str, key: str, parameters: dict[str, str], overwrite: bool, /
+        self,
+        path: str | os.PathLike[str],
+        table: str,
+        key: str,
+        parameters: dict[str, str],
+        overwrite: bool,
+        /,
     ) -> list[str]: ...
     def serve(self, port: int, /) -> Server: ...
