@@ -6,8 +6,7 @@
 // Code that is written against it will compile, and mean the same, with every later release. The
 // API grows in these ways, so leave room for them:
 //
-//   - A struct gains members, at its end and with defaults. Do not take one apart with `auto
-//   [...]`.
+//   - A struct gains members, at its end and with defaults. So use no structured binding on one.
 //   - An enum gains values, and a variant gains alternatives.
 //   - A function gains overloads, and parameters with defaults.
 //
