@@ -42,8 +42,9 @@ Database MakeSampleDatabase() {
                                    {{"p", "b"}, {"k", 2}, {"e", kSampleSeconds + 60}},
                                    SampleItem()};
   for (const Item& item : items) {
-    for (const char* table : {"one", "two"})
+    for (const char* table : {"one", "two"}) {
       database.PutItem({table, item}).status().ThrowIfError();
+    }
   }
   database.CreateBackup({"one", "saved"}).status().ThrowIfError();
   return database;

@@ -65,8 +65,9 @@ class Conversation {
  private:
   void RememberHandles(std::string_view name, wire::Json json) {
     if (json.kind() == wire::Json::Kind::kObject) {
-      for (const wire::JsonMember& member : json.members())
+      for (const wire::JsonMember& member : json.members()) {
         RememberHandles(member.name, member.value);
+      }
     } else if (json.kind() == wire::Json::Kind::kArray) {
       for (const wire::Json& element : json.elements()) RememberHandles(name, element);
     } else if (json.kind() == wire::Json::Kind::kString && name.size() > 4) {

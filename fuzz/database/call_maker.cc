@@ -48,8 +48,9 @@ model::Write CallMaker::MakeWrite() {
     write.value = MakeLooseCell(write.column);
     if (write.value == Cell()) write.kind = Write::kRemove;
   }
-  if (choices_.OneIn(4))
+  if (choices_.OneIn(4)) {
     write.condition = MakeTest(Column(choices_.Below(model::kColumnCount)), false);
+  }
   return write;
 }
 

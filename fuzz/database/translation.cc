@@ -27,8 +27,9 @@ GlobalSecondaryIndex DefineIndex(int table, int index, std::vector<AttributeDefi
                                                                     ? ScalarAttributeType::kN
                                                                     : ScalarAttributeType::kB};
       definition.key_schema.push_back({attribute.attribute_name, role});
-      if (std::count(declared.begin(), declared.end(), attribute) == 0)
+      if (std::count(declared.begin(), declared.end(), attribute) == 0) {
         declared.push_back(attribute);
+      }
     }
   }
   if (shape.included && shape.included->empty()) {
@@ -51,8 +52,9 @@ std::optional<std::string> IndexName(int index) {
 Item ToItem(const model::Row& row) {
   std::vector<Attribute> attributes;
   for (size_t column = 0; column < row.size(); ++column) {
-    if (row[column].index() != 0)
+    if (row[column].index() != 0) {
       attributes.emplace_back(kColumnNames[column], ToValue(row[column]));
+    }
   }
   return Item(attributes);
 }
@@ -83,8 +85,9 @@ std::optional<std::string> ExpressionWriter::Condition(const model::Test& test) 
   if (test.kind == Test::kAbsent) return "attribute_not_exists(" + name + ")";
   const std::string value = Placeholder(test.value);
   if (test.kind == Test::kBeginsWith) return "begins_with(" + name + ", " + value + ")";
-  if (test.kind == Test::kBetween)
+  if (test.kind == Test::kBetween) {
     return name + " BETWEEN " + value + " AND " + Placeholder(test.upper);
+  }
   return name + std::array{"=", "<", "<=", ">", ">="}[test.kind - Test::kEqual] + value;
 }
 

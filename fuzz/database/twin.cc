@@ -81,8 +81,9 @@ void Twin::CallWithin(std::optional<OpenTransaction>& open, const model::Call& c
   model::Answer answer = Ask(open->transaction, call);
   if (open->view) Compare(answer, RunOn(*open->view, call));
   if (answer.outcome == model::Answer::kConflict) return open.reset();
-  if (answer.outcome != model::Answer::kRefused)
+  if (answer.outcome != model::Answer::kRefused) {
     open->history.emplace_back(call, std::move(answer));
+  }
 }
 
 // Serializable: if it commits, all its calls would have had the same answers at this instant.

@@ -137,8 +137,9 @@ std::optional<Value> OutcomeOf(const expr::Action& action, ValueView item) {
   if (action.verb == expr::Verb::kRemove || (deletes && !old.exists())) return Value();
 
   Value given = ValueOf(action.operand, item);
-  if (action.verb == expr::Verb::kAdd && old.type() == Type::kNumber)
+  if (action.verb == expr::Verb::kAdd && old.type() == Type::kNumber) {
     given = Sum(old, given, false);
+  }
   if (!given.view().exists()) return std::nullopt;
   if (action.verb == expr::Verb::kSet || !old.exists()) return given;
   if (old.type() != given.view().type()) return std::nullopt;

@@ -48,8 +48,9 @@ std::string Printer::Print(const expr::Node& node) {
   const std::span<const expr::Node> operands = node.operands;
   if (node.op == Op::kNot) return "NOT " + Join(operands, "", node.op);
   if (word[0] >= 'a') return word + "(" + Join(operands, ", ", node.op) + ")";
-  if (node.op != Op::kIn && node.op != Op::kBetween)
+  if (node.op != Op::kIn && node.op != Op::kBetween) {
     return Join(operands, " " + word + " ", node.op);
+  }
 
   const std::string start = Print(operands[0]) + " " + word + " ";
   if (node.op == Op::kBetween) return start + Join(operands.subspan(1), " AND ", node.op);

@@ -118,8 +118,9 @@ void UseEverything(Database& database) {
   for (const auto& backup : database.ListBackups().value().backup_summaries) {
     std::ignore = database.RestoreTableFromBackup({"copy", backup.backup_arn});
   }
-  for (const std::string& name : database.ListTables().value().table_names)
+  for (const std::string& name : database.ListTables().value().table_names) {
     UseTable(database, name);
+  }
   database.AdvanceClock(std::chrono::hours(25)).status().ThrowIfError();
 }
 
