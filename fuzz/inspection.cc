@@ -42,6 +42,14 @@ Catalog TablesOf(Database& database) {
   return Visit(store).tables();
 }
 
+TableItems ItemsByTable(Database& database) {
+  TableItems items;
+  for (const std::string& table : database.ListTables().value().table_names) {
+    items[table] = database.Scan({table}).value().items;
+  }
+  return items;
+}
+
 std::string StateOf(const Catalog& tables) {
   std::string state;
   for (const auto& [name, table] : tables) {
@@ -79,6 +87,12 @@ void CheckStorable(Database& database) {
 void CheckRefusal(const Error& error) {
   STATOR_INVARIANT(error.code != ErrorCode::kInternalServerError);
   STATOR_INVARIANT(!error.message.empty() && IsUtf8(error.message));
+}
+
+void CheckPrintable(const std::string& text) {
+  const auto is_control = [](unsigned char c) { return (c < ' ' && c != '\n') || c == 0x7F; };
+  STATOR_INVARIANT(!text.empty() && IsUtf8(text));
+  STATOR_INVARIANT(std::none_of(text.begin(), text.end(), is_control));
 }
 
 }  // namespace stator::fuzz

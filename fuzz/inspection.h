@@ -2,8 +2,10 @@
 
 // Looks at a database from the inside.
 
+#include <map>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "stator/database.h"
 #include "txn/durability/journal.h"
@@ -16,7 +18,11 @@ Result<Database> OpenOn(std::shared_ptr<wal::Folder> folder, JournalOptions opti
 // A copy of its tables, hidden ones too, after what is due has expired.
 Catalog TablesOf(Database& database);
 
-// Their definitions and items, as bytes to compare.
+using TableItems = std::map<std::string, std::vector<Item>>;
+// The first page of a Scan of each table.
+TableItems ItemsByTable(Database& database);
+
+// The tables' definitions and items, as bytes to compare.
 std::string StateOf(const Catalog& tables);
 // Whether their states are equal. It is quick if one is an untouched copy of the other.
 bool HoldTheSame(const Catalog& left, const Catalog& right);
@@ -29,5 +35,7 @@ void CheckStructure(Database& database);
 void CheckStorable(Database& database);
 // The error blames the request and not the engine, says why, and can be sent as JSON.
 void CheckRefusal(const Error& error);
+// It is UTF-8 and not empty, and its only control characters are line ends.
+void CheckPrintable(const std::string& text);
 
 }  // namespace stator::fuzz

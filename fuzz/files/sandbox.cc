@@ -1,0 +1,38 @@
+#include "fuzz/files/sandbox.h"
+
+#include <algorithm>
+#include <fstream>
+
+#include "app/lab/workload/document.h"
+#include "core/invariant.h"
+
+namespace stator::fuzz {
+namespace {
+
+bool HasModelEntry(const app::lab::Node& node) {
+  return node.name == "model" ||
+         std::any_of(node.children.begin(), node.children.end(), HasModelEntry);
+}
+
+}  // namespace
+
+std::filesystem::path Sandbox::PathOf(std::string_view name) const {
+  return std::filesystem::path(folder_.path()) / name;
+}
+
+std::filesystem::path Sandbox::Write(std::string_view name, std::string_view bytes) const {
+  std::filesystem::path path = PathOf(name);
+  std::filesystem::create_directories(path.parent_path());
+  std::ofstream file(path, std::ios::binary);
+  file << bytes << std::flush;
+  STATOR_INVARIANT(file.good());
+  return path;
+}
+
+// A search of the text would not do, since YAML can spell the name with escapes.
+bool RefersToAFile(const std::string& yaml) {
+  const Result<app::lab::Node> root = app::lab::ParseYaml(yaml, "");
+  return root.ok() && HasModelEntry(*root);
+}
+
+}  // namespace stator::fuzz

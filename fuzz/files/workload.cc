@@ -1,0 +1,45 @@
+// A workload for the lab. A refusal names the file, and one that is accepted makes requests that
+// work.
+
+#include <cmath>
+#include <string>
+#include <vector>
+
+#include "app/lab/engine/script.h"
+#include "app/lab/workload/workload_file.h"
+#include "core/invariant.h"
+#include "core/utf8.h"
+#include "fuzz/files/kinds.h"
+#include "fuzz/files/sandbox.h"
+#include "fuzz/inspection.h"
+
+namespace stator::fuzz {
+namespace {
+
+void CheckDesign(const app::lab::Design& design) {
+  const double rate = design.RateAt(design.BusiestMoment());
+  STATOR_INVARIANT(std::isfinite(rate) && rate > 0);
+  Database database;
+  const Status created = database.CreateTable(design.table.ToRequest()).status();
+  if (!created.ok()) return CheckRefusal(created.error());
+  const Result<app::lab::Script> script = app::lab::WriteScript(design, 0, 4, database);
+  if (!script.ok()) return CheckRefusal(script.error());
+  for (const std::vector<app::lab::Call>& calls : script->requests) {
+    const Status sent = app::lab::Send(database, calls.at(0)).status();
+    if (!sent.ok()) CheckRefusal(sent.error());
+  }
+}
+
+}  // namespace
+
+void FuzzWorkload(const std::string& yaml) {
+  if (!IsUtf8(yaml) || RefersToAFile(yaml)) return;
+  const Result<app::lab::Workload> workload = app::lab::ParseWorkload(yaml, "workload.yaml");
+  if (!workload.ok()) {
+    STATOR_INVARIANT(workload.error().message.starts_with("workload.yaml"));
+    return CheckRefusal(workload.error());
+  }
+  for (const app::lab::Design& design : workload->designs) CheckDesign(design);
+}
+
+}  // namespace stator::fuzz
