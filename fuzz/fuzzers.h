@@ -11,6 +11,7 @@ void FuzzBTree(std::string_view input);
 void FuzzDatabase(std::string_view input);
 void FuzzExpression(std::string_view input);
 void FuzzFiles(std::string_view input);
+void FuzzHttp(std::string_view input);
 void FuzzKey(std::string_view input);
 void FuzzNumber(std::string_view input);
 void FuzzPartiql(std::string_view input);

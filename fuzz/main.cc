@@ -25,6 +25,7 @@ constexpr auto kFuzzers = std::to_array<Fuzzer>({
     {"database", FuzzDatabase},
     {"expression", FuzzExpression},
     {"files", FuzzFiles},
+    {"http", FuzzHttp},
     {"key", FuzzKey},
     {"number", FuzzNumber},
     {"partiql", FuzzPartiql},
