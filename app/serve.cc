@@ -7,7 +7,7 @@
 #include <iostream>
 #include <thread>
 
-#include "app/endpoint/progress_line.h"
+#include "app/progress_line.h"
 #include "app/server/http_server.h"
 #include "app/transfer/load.h"
 #include "core/memory_use.h"

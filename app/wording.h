@@ -2,6 +2,7 @@
 
 // Figures as a person would write them.
 
+#include <concepts>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -16,6 +17,9 @@ std::string Figure(double number);
 std::string Digits(int64_t number);
 // "1 item", "12,400 items", "2 entities".
 std::string CountOf(int64_t number, std::string_view noun);
+std::string CountOf(std::unsigned_integral auto number, std::string_view noun) {
+  return CountOf(static_cast<int64_t>(number), noun);
+}
 // "85 B", "1.2 KB", "340 MB". As at AWS, a KB is 1,024 bytes.
 std::string SizeInWords(int64_t bytes);
 // "70%" or "0.4%". Only none is "0%", and only all is "100%".

@@ -5,6 +5,8 @@
 namespace stator {
 namespace {
 
+constexpr std::string_view kTerminator("\0\1", 2);
+
 void RaiseLow(KeyRange& range, std::string low) {
   if (low > range.low) range.low = std::move(low);
 }
@@ -25,13 +27,20 @@ void AppendEscaped(std::string& key, std::string_view payload) {
 }
 
 void AppendKeyComponent(std::string& key, std::string_view payload, bool is_last) {
-  constexpr std::string_view kTerminator("\0\1", 2);
   if (is_last) {
     key += payload;
   } else {
     AppendEscaped(key, payload);
     key += kTerminator;
   }
+}
+
+std::string TakeKeyComponent(std::string_view& key) {
+  std::string payload;
+  for (; !key.starts_with(kTerminator); key.remove_prefix(key[0] == '\0' ? 2 : 1))
+    payload += key[0];
+  key.remove_prefix(kTerminator.size());
+  return payload;
 }
 
 std::string KeyAfter(std::string_view key) { return std::string(key) + '\0'; }

@@ -18,6 +18,8 @@ namespace stator {
 void AppendEscaped(std::string& key, std::string_view payload);
 
 void AppendKeyComponent(std::string& key, std::string_view payload, bool is_last);
+// The reverse, for a first component that is not the last.
+std::string TakeKeyComponent(std::string_view& key);
 
 // The smallest key that is greater than `key`.
 std::string KeyAfter(std::string_view key);

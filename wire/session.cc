@@ -84,7 +84,7 @@ Reply Session::Refuse(const Error& error) {
 }
 
 Work WorkOf(std::string_view target) {
-  const std::string_view name = target.substr(target.find('.') + 1);
+  const std::string_view name = target.substr(target.rfind('.') + 1);
   if (FindAmong({ItemReadOperations}, name) != nullptr) return Work::kReadsItems;
   return FindAmong({ItemWriteOperations}, name) != nullptr ? Work::kWritesItems : Work::kOther;
 }

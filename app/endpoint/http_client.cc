@@ -7,7 +7,7 @@
 
 #include "app/endpoint/back_off.h"
 #include "app/endpoint/refusal.h"
-#include "app/storage/step_text.h"
+#include "app/printable.h"
 #include "core/invariant.h"
 
 namespace stator::app {

@@ -5,7 +5,7 @@
 
 #include "app/endpoint/endpoint.h"
 #include "app/endpoint/http_client.h"
-#include "app/storage/step_text.h"
+#include "app/printable.h"
 #include "core/try.h"
 #include "wire/shape_reader.h"
 #include "wire/shape_writer.h"

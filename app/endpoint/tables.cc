@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "app/endpoint/back_off.h"
-#include "app/storage/step_text.h"
+#include "app/printable.h"
 #include "core/try.h"
 
 namespace stator::app {

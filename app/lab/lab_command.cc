@@ -12,10 +12,10 @@
 #include <thread>
 #include <vector>
 
-#include "app/endpoint/progress_line.h"
 #include "app/exit.h"
 #include "app/lab/report/reports.h"
 #include "app/lab/workload/workload_file.h"
+#include "app/progress_line.h"
 #include "app/transfer/text_file.h"
 #include "core/try.h"
 

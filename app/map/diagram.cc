@@ -7,7 +7,7 @@
 #include <map>
 #include <string_view>
 
-#include "app/storage/step_text.h"
+#include "app/printable.h"
 #include "app/wording.h"
 
 namespace stator::app::map {

@@ -7,13 +7,13 @@
 #include <string>
 #include <utility>
 
-#include "app/endpoint/progress_line.h"
 #include "app/exit.h"
 #include "app/map/findings.h"
 #include "app/map/map_source.h"
 #include "app/map/map_table.h"
 #include "app/map/reports.h"
-#include "app/storage/step_text.h"
+#include "app/printable.h"
+#include "app/progress_line.h"
 #include "core/try.h"
 
 namespace stator::app {

@@ -5,7 +5,7 @@
 #include "app/map/diagram.h"
 #include "app/map/outline.h"
 #include "app/map/reports.h"
-#include "app/storage/step_text.h"
+#include "app/printable.h"
 
 namespace stator::app::map {
 namespace {

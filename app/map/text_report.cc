@@ -1,6 +1,6 @@
 #include "app/map/outline.h"
 #include "app/map/reports.h"
-#include "app/storage/step_text.h"
+#include "app/printable.h"
 
 namespace stator::app::map {
 

@@ -2,8 +2,9 @@
 
 #include <ostream>
 
+#include "app/printable.h"
 #include "app/storage/database_folders.h"
-#include "app/storage/step_text.h"
+#include "app/wording.h"
 #include "core/try.h"
 #include "engine/hidden_tables.h"
 #include "index/check.h"
@@ -67,10 +68,10 @@ Status CheckDatabase(const std::string& path, std::ostream& report, std::ostream
     STATOR_TRY(CheckShowingProgress(table, terminal));
     const int64_t items = EntryCount(table.primary());
     if (name == kTokenTable && items == 0) continue;
-    report << "  table " << Printable(name) << ": " << Quantity(items, "item") << '\n';
+    report << "  table " << Printable(name) << ": " << CountOf(items, "item") << '\n';
     for (const Index& index : table.secondary_indexes()) {
       report << "    index " << Printable(index.layout().name) << ": "
-             << Quantity(EntryCount(index), "item") << ", as the table calls for\n";
+             << CountOf(EntryCount(index), "item") << ", as the table calls for\n";
     }
   }
   return CheckHiddenTables(replay.tables());

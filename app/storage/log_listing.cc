@@ -5,6 +5,7 @@
 
 #include "app/storage/database_folders.h"
 #include "app/storage/step_text.h"
+#include "app/wording.h"
 #include "core/try.h"
 #include "wal/recovery.h"
 
@@ -27,7 +28,7 @@ class RecordPrinter {
     if (!in_log && !request_.with_checkpoint) return {};
 
     out_ << (in_log ? "  record " : "  part ") << record.lsn << " at offset " << record.offset
-         << ", " << Quantity(record.payload.size(), "byte");
+         << ", " << CountOf(record.payload.size(), "byte");
     if (in_log) out_ << ", written when the disk had up to " << record.synced;
     out_ << '\n';
     return ForEachStep(record.payload, [&](const Step& step) -> Status {

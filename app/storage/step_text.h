@@ -2,9 +2,7 @@
 
 // The steps of a record, in words.
 
-#include <cstdint>
 #include <string>
-#include <string_view>
 
 #include "txn/durability/record.h"
 
@@ -16,11 +14,5 @@ Result<std::string> DescribeStep(const Step& step, bool in_full);
 
 // Such as {id: "7", lines: 3}. Unless `in_full`, a long one is cut short.
 std::string DescribeItem(const Item& item, bool in_full);
-
-// With control characters spelled out, so that stored text cannot start a line or steer a terminal.
-std::string Printable(std::string_view text);
-
-// "1 item", "2 items".
-std::string Quantity(uint64_t count, std::string_view noun);
 
 }  // namespace stator::app

@@ -8,11 +8,12 @@
 #include <utility>
 
 #include "app/endpoint/endpoint.h"
-#include "app/endpoint/progress_line.h"
-#include "app/storage/step_text.h"
+#include "app/printable.h"
+#include "app/progress_line.h"
 #include "app/transfer/import/definitions.h"
 #include "app/transfer/import/source_reader.h"
 #include "app/transfer/text_file.h"
+#include "app/wording.h"
 #include "core/try.h"
 
 namespace stator::app {
@@ -40,7 +41,7 @@ class Loader {
   Result<LoadReport> Run() {
     const Status gathered = Gather();
     if (warnings_ > kMostWarnings) {
-      Tell("and " + Quantity(warnings_ - kMostWarnings, "more warning"));
+      Tell("and " + CountOf(warnings_ - kMostWarnings, "more warning"));
     }
     if (!gathered.ok() || (bad_.count() > 0 && !options_.rejects)) return Refusal(gathered);
 
@@ -50,7 +51,7 @@ class Loader {
     for (const std::string& line : bad_.Listing()) Tell(line);
     LoadReport report = targets_.Report();
     if (bad_.count() > 0) {
-      report.push_back(Printable("skipped " + Quantity(bad_.count(), "bad record") + ", saved in " +
+      report.push_back(Printable("skipped " + CountOf(bad_.count(), "bad record") + ", saved in " +
                                  options_.rejects.value().string()));
     }
     return report;
@@ -98,7 +99,7 @@ class Loader {
 
   Error Refusal(const Status& gathered) const {
     if (bad_.count() == 0) return PrintableError(gathered.error());
-    std::string message = "nothing was written, because of " + Quantity(bad_.count(), "bad record");
+    std::string message = "nothing was written, because of " + CountOf(bad_.count(), "bad record");
     if (gathered.ok()) message += " (`stator import --skip-bad` loads the rest)";
     for (const std::string& line : bad_.Listing()) message += "\n" + Printable(line);
     if (!gathered.ok()) message += "\n" + Printable(gathered.error().message);

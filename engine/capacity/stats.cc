@@ -15,16 +15,6 @@ namespace {
 
 constexpr int64_t kMostHotKeys = 50;
 
-// Takes the first component off a key of several. See core/key_encoding.h.
-std::string TakeKeyComponent(std::string_view& key) {
-  std::string payload;
-  for (; !key.starts_with(std::string_view("\0\1", 2)); key.remove_prefix(key[0] == '\0' ? 2 : 1)) {
-    payload += key[0];
-  }
-  key.remove_prefix(2);
-  return payload;
-}
-
 Item DecodeHotKey(std::span<const KeyAttribute> key, std::string_view bytes) {
   std::vector<Attribute> attributes;
   for (const KeyAttribute& attribute : key) {

@@ -10,7 +10,7 @@
 
 #include <string>
 
-#include "app/storage/step_text.h"
+#include "app/printable.h"
 #include "core/invariant.h"
 #include "core/utf8.h"
 #include "fuzz/files/kinds.h"

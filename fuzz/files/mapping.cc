@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "app/storage/step_text.h"
+#include "app/printable.h"
 #include "app/transfer/copy/mapping_file.h"
 #include "app/transfer/copy/translator.h"
 #include "app/transfer/text_file.h"

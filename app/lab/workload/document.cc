@@ -9,6 +9,7 @@
 #include <set>
 #include <utility>
 
+#include "app/printable.h"
 #include "app/transfer/schemas/yaml_text.h"
 #include "app/transfer/text_file.h"
 #include "core/try.h"
@@ -124,7 +125,7 @@ Result<Node> ParseYaml(const std::string& text, std::string_view file, const Doc
     return copier.Copy(documents[0], {.line = 1, .name = std::string(kind.name)}, 0);
   } catch (const YAML::Exception& mistake) {
     return copier.Fault(mistake.mark.line + 1,
-                        absl::StrCat("this is not YAML (", mistake.msg,
+                        absl::StrCat("this is not YAML (", Printable(mistake.msg),
                                      "). Indent with spaces, close each bracket, and quote text "
                                      "that holds a colon or a brace"));
   }

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "app/endpoint/progress_line.h"
+#include "app/progress_line.h"
 #include "core/hash.h"
 #include "core/try.h"
 

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "app/exit.h"
-#include "app/storage/step_text.h"
+#include "app/printable.h"
 #include "app/transfer/copy/migration.h"
 
 namespace stator::app {

@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "app/printable.h"
 #include "app/storage/step_text.h"
 #include "app/transfer/item_keys.h"
 

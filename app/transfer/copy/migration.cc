@@ -10,11 +10,11 @@
 #include <iostream>
 #include <thread>
 
-#include "app/endpoint/progress_line.h"
-#include "app/storage/step_text.h"
+#include "app/progress_line.h"
 #include "app/transfer/copy/plan.h"
 #include "app/transfer/copy/table_copy.h"
 #include "app/transfer/copy/verification.h"
+#include "app/wording.h"
 #include "core/try.h"
 
 namespace stator::app::copy {
@@ -48,7 +48,7 @@ Status CatchUpWithStreams(TableCopies& copies) {
       STATOR_ASSIGN(const bool copy_at_end, copy.CatchUp());
       at_end &= copy_at_end;
     }
-    if (!at_end) progress.Show("catching up: " + Quantity(ChangesApplied(copies), "change"));
+    if (!at_end) progress.Show("catching up: " + CountOf(ChangesApplied(copies), "change"));
   }
   return {};
 }
@@ -59,7 +59,7 @@ Status FollowUntilCutOver(TableCopies& copies) {
   std::cerr << "following. To cut over, stop the application's writes, then press Ctrl-C\n";
   ProgressLine progress;
   while (!cut_over_asked) {
-    progress.Show("up to date, after " + Quantity(ChangesApplied(copies), "change"));
+    progress.Show("up to date, after " + CountOf(ChangesApplied(copies), "change"));
     std::this_thread::sleep_for(kPollInterval);
     STATOR_TRY(CatchUpWithStreams(copies));
   }

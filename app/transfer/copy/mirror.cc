@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "app/endpoint/batch_writer.h"
-#include "app/endpoint/progress_line.h"
+#include "app/progress_line.h"
 #include "core/packed.h"
 #include "core/try.h"
 

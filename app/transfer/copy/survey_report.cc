@@ -2,9 +2,9 @@
 #include <ostream>
 #include <tuple>
 
-#include "app/lab/wording.h"
-#include "app/storage/step_text.h"
+#include "app/printable.h"
 #include "app/transfer/copy/survey.h"
+#include "app/wording.h"
 
 namespace stator::app::copy {
 namespace {
@@ -13,7 +13,7 @@ constexpr size_t kPartitionsShown = 3;
 
 void PrintKind(const std::string& title, const Survey::Kind& kind, bool is_skipped,
                std::ostream& out) {
-  out << '\n' << Printable(title) << ": " << Quantity(kind.count, "item");
+  out << '\n' << Printable(title) << ": " << CountOf(kind.count, "item");
   out << (is_skipped ? ", skipped\n" : "\n");
   if (kind.count == 0) return;
   out << "  before  " << InWords(kind.sample_before) << '\n';
@@ -43,14 +43,14 @@ void PrintLargestPartitions(const Survey::Spread& spread, std::ostream& out) {
                              std::tie(left->second.bytes, right->first);
                     });
   out << '\n'
-      << Printable(spread.title) << ": " << Quantity(total, "item") << " in "
-      << Quantity(largest.size(), "partition") << (shown > 1 ? ". The largest:\n" : "\n");
+      << Printable(spread.title) << ": " << CountOf(total, "item") << " in "
+      << CountOf(largest.size(), "partition") << (shown > 1 ? ". The largest:\n" : "\n");
   largest.resize(shown);
   for (const Entry* entry : largest) {
     const auto& [key, partition] = *entry;
-    out << "  " << Printable(key) << "  " << Quantity(partition.items, "item") << " ("
-        << lab::Percent(static_cast<double>(partition.items) / static_cast<double>(total)) << "), "
-        << Quantity(partition.bytes, "byte") << '\n';
+    out << "  " << Printable(key) << "  " << CountOf(partition.items, "item") << " ("
+        << Percent(static_cast<double>(partition.items) / static_cast<double>(total)) << "), "
+        << CountOf(partition.bytes, "byte") << '\n';
   }
 }
 
@@ -68,7 +68,7 @@ void PrintFindings(std::string_view title, const std::map<std::string, Survey::F
   if (findings.empty()) return;
   out << '\n' << title << ":\n";
   for (const auto& [what, finding] : findings) {
-    out << "  " << Quantity(finding.count, "item") << ", such as " << finding.example << "\n    It "
+    out << "  " << CountOf(finding.count, "item") << ", such as " << finding.example << "\n    It "
         << Printable(what) << '\n';
   }
 }
@@ -76,7 +76,7 @@ void PrintFindings(std::string_view title, const std::map<std::string, Survey::F
 }  // namespace
 
 void PrintSurvey(const Job& job, const Survey& survey, std::ostream& out) {
-  out << "would copy " << Quantity(survey.items, "item") << " to the "
+  out << "would copy " << CountOf(survey.items, "item") << " to the "
       << (job.existing ? "existing" : "new") << " table " << Printable(job.target_name()) << '\n';
   if (job.mapping) PrintKinds(*job.mapping, survey, out);
   for (const Survey::Spread& spread : survey.spreads) PrintLargestPartitions(spread, out);
@@ -88,7 +88,7 @@ void PrintSkipped(const Mapping& mapping, const Survey& survey, std::ostream& ou
   for (const Entity& entity : mapping.entities) {
     const auto kind = survey.kinds.find(entity.name);
     if (!entity.skip || kind == survey.kinds.end()) continue;
-    out << "skipping " << Quantity(kind->second.count, "item") << " of `" << Printable(entity.name)
+    out << "skipping " << CountOf(kind->second.count, "item") << " of `" << Printable(entity.name)
         << "`\n";
   }
 }
@@ -98,11 +98,11 @@ void PrintTroubles(const Job& job, const Survey& survey, std::ostream& out) {
   PrintFindings("Items that are copied without an attribute", survey.omissions, out);
   PrintFindings("Items that cannot be copied", survey.faults, out);
   if (survey.colliding_items == 0) return;
-  out << "\nCollisions: " << Quantity(survey.colliding_items, "item")
+  out << "\nCollisions: " << CountOf(survey.colliding_items, "item")
       << " would overwrite another. Add to the key what tells them apart.\n";
   for (const Survey::Collision& collision : survey.collisions) {
     out << "  " << InWords(collision.key) << " is the new key of "
-        << Quantity(collision.count, "item") << ":\n";
+        << CountOf(collision.count, "item") << ":\n";
     for (const std::string& example : collision.examples) out << "    " << example << '\n';
     if (collision.count > std::ssize(collision.examples)) out << "    ...\n";
   }

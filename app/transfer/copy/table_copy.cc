@@ -3,7 +3,7 @@
 #include <iostream>
 #include <utility>
 
-#include "app/endpoint/progress_line.h"
+#include "app/progress_line.h"
 #include "app/transfer/copy/survey.h"
 #include "core/try.h"
 

@@ -1,7 +1,7 @@
 #include "app/transfer/copy/translator.h"
 
-#include "app/endpoint/progress_line.h"
 #include "app/endpoint/table_scan.h"
+#include "app/progress_line.h"
 #include "app/transfer/item_keys.h"
 #include "core/try.h"
 

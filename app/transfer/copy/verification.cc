@@ -7,10 +7,10 @@
 #include <ctime>
 #include <map>
 
-#include "app/endpoint/progress_line.h"
 #include "app/endpoint/table_scan.h"
-#include "app/storage/step_text.h"
+#include "app/progress_line.h"
 #include "app/transfer/copy/translator.h"
+#include "app/wording.h"
 #include "core/hash.h"
 #include "core/packed.h"
 #include "core/try.h"
@@ -64,7 +64,7 @@ void Checksum::Add(const Item& item) {
 }
 
 std::string InWords(const Checksum& checksum) {
-  return absl::StrCat(Quantity(checksum.items, "item"), ", checksum ",
+  return absl::StrCat(CountOf(checksum.items, "item"), ", checksum ",
                       absl::Hex(checksum.sum, absl::kZeroPad16));
 }
 
@@ -99,7 +99,7 @@ Result<Verification> Verification::Run(const Job& job, Endpoint& source, Endpoin
 std::string Verification::DescribeFailure(const Job& job) const {
   const std::string failed = job.target_name() + " failed verification: ";
   if (uncopiable > 0) {
-    return failed + Quantity(uncopiable, "item") + " cannot be copied, as --dry-run will show";
+    return failed + CountOf(uncopiable, "item") + " cannot be copied, as --dry-run will show";
   }
   return failed + "it has " + InWords(found) + ", but should have " + InWords(expected);
 }

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "app/storage/step_text.h"
 #include "app/transfer/data/member_names.h"
 #include "app/transfer/data/scalar_text.h"
 #include "app/transfer/text/formula_guard.h"
 #include "app/transfer/text/trim_space.h"
 #include "app/transfer/text_file.h"
+#include "app/wording.h"
 #include "core/packed.h"
 #include "core/try.h"
 #include "core/utf8.h"
@@ -112,7 +112,7 @@ Status CsvItemReader::CheckWidth() const {
       return BadRecord("column " + std::to_string(i + 1) + " has a value, but no name");
     }
     if (is_stray || (is_named && !has_cell)) {
-      return BadRecord("the row has " + Quantity(cells_.size(), "cell") + ", but the header has " +
+      return BadRecord("the row has " + CountOf(cells_.size(), "cell") + ", but the header has " +
                        std::to_string(columns.size()));
     }
   }

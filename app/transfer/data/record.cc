@@ -1,6 +1,6 @@
 #include "app/transfer/data/record.h"
 
-#include "app/storage/step_text.h"
+#include "app/printable.h"
 #include "core/utf8.h"
 
 namespace stator::app::transfer {

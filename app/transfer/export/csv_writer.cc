@@ -7,10 +7,10 @@
 #include <string_view>
 #include <utility>
 
-#include "app/storage/step_text.h"
 #include "app/transfer/export/json_lines.h"
 #include "app/transfer/item_keys.h"
 #include "app/transfer/text/formula_guard.h"
+#include "app/wording.h"
 #include "core/packed.h"
 #include "core/try.h"
 
@@ -104,7 +104,7 @@ Status WriteCsv(ScannedTables& tables, Output& output, std::vector<std::string>&
 
   if (rows > kMaxSheetRows) notes.emplace_back("a spreadsheet will show only 1,048,576 rows");
   if (long_cells > 0) {
-    notes.push_back("a spreadsheet will cut " + Quantity(long_cells, "cell") +
+    notes.push_back("a spreadsheet will cut " + CountOf(long_cells, "cell") +
                     " of over 32,767 characters");
   }
   return {};

@@ -9,11 +9,11 @@
 #include <utility>
 
 #include "app/endpoint/tables.h"
-#include "app/storage/step_text.h"
 #include "app/transfer/export/csv_writer.h"
 #include "app/transfer/export/json_lines.h"
 #include "app/transfer/export/partial_file.h"
 #include "app/transfer/export/workbench_writer.h"
+#include "app/wording.h"
 #include "core/try.h"
 
 namespace stator::app::exporting {
@@ -79,7 +79,7 @@ class ExportJob {
     }
     for (const ExportedTable& table : tables_) {
       notes_.push_back("exported " + table.description.table_name + ": " +
-                       Quantity(table.items, "item"));
+                       CountOf(table.items, "item"));
     }
     return std::move(notes_);
   }
@@ -140,7 +140,7 @@ class ExportJob {
       const std::string& name = table.description.table_name;
       table.items = partial.ItemsOf(name);
       if (table.items > 0) {
-        notes_.push_back("resumed " + name + " after " + Quantity(table.items, "item"));
+        notes_.push_back("resumed " + name + " after " + CountOf(table.items, "item"));
       }
       STATOR_TRY(Scan(table, partial.PositionOf(name), [&](std::string_view text, int64_t items) {
         return partial.Append(name, text, items);

@@ -10,7 +10,7 @@
 
 #include "app/endpoint/endpoint_flags.h"
 #include "app/exit.h"
-#include "app/storage/step_text.h"
+#include "app/printable.h"
 #include "app/transfer/export/export.h"
 
 namespace stator::app {

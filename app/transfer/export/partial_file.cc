@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "app/transfer/text_file.h"
+#include "app/wording.h"
 #include "core/try.h"
 #include "wal/file_system.h"
 

@@ -16,6 +16,7 @@
 
 #include "app/endpoint/resume_point.h"
 #include "app/transfer/open_file.h"
+#include "app/wording.h"
 
 namespace stator::app::exporting {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "app/endpoint/progress_line.h"
+#include "app/progress_line.h"
 #include "app/transfer/open_file.h"
 #include "stator/table.h"
 

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "app/endpoint/endpoint_flags.h"
-#include "app/endpoint/progress_line.h"
 #include "app/exit.h"
+#include "app/progress_line.h"
 #include "app/transfer/data/csv_header.h"
 #include "app/transfer/import/folders.h"
 #include "app/transfer/load.h"

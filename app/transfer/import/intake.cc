@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "app/endpoint/progress_line.h"
+#include "app/progress_line.h"
 #include "app/storage/step_text.h"
 #include "core/hash.h"
 #include "core/try.h"

@@ -1,4 +1,4 @@
-#include "app/endpoint/progress_line.h"
+#include "app/progress_line.h"
 #include "app/transfer/import/destination.h"
 #include "core/try.h"
 #include "engine/bulk_load.h"

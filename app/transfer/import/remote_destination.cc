@@ -7,10 +7,10 @@
 
 #include "app/endpoint/back_off.h"
 #include "app/endpoint/batch_writer.h"
-#include "app/endpoint/progress_line.h"
-#include "app/storage/step_text.h"
+#include "app/progress_line.h"
 #include "app/transfer/import/destination.h"
 #include "app/transfer/import/seen_keys.h"
+#include "app/wording.h"
 #include "core/blob.h"
 #include "core/try.h"
 
@@ -83,7 +83,7 @@ class SpoolDestination final : public Destination {
     if (written.ok()) return written;
     return Error{written.error().code,
                  written.error().message + ". The import is incomplete: at least " +
-                     std::to_string(written_) + " of " + Quantity(spooled_, "item") +
+                     std::to_string(written_) + " of " + CountOf(spooled_, "item") +
                      " were written. Run the same command again to write the rest"};
   }
 

@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "app/storage/step_text.h"
 #include "app/transfer/data/csv_items.h"
 #include "app/transfer/data/json_records.h"
 #include "app/transfer/text_file.h"
+#include "app/wording.h"
 #include "core/try.h"
 
 namespace stator::app::transfer {
@@ -27,7 +27,7 @@ Status SourceReader::Read() {
     warn_(source_.name + ": is not UTF-8, so was read as Windows-1252");
   }
   if (source_.item_count && count_ != *source_.item_count) {
-    return FileFault(source_.name, "it has " + Quantity(count_, "item") +
+    return FileFault(source_.name, "it has " + CountOf(count_, "item") +
                                        ", but the manifest says " +
                                        std::to_string(*source_.item_count));
   }

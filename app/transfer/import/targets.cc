@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "app/endpoint/tables.h"
-#include "app/storage/step_text.h"
 #include "app/transfer/import/definitions.h"
 #include "app/transfer/text_file.h"
+#include "app/wording.h"
 #include "core/try.h"
 
 namespace stator::app::transfer {
@@ -45,12 +45,12 @@ Status CheckNewName(const std::string& table, const std::string& file, const Loa
 std::string Summary(const Target& target) {
   const std::string& name = target.rules.name();
   if (target.is_left) return "did not load " + name + ": the table already exists";
-  std::string line = "loaded " + name + ": " + Quantity(target.added + target.replaced, "item");
+  std::string line = "loaded " + name + ": " + CountOf(target.added + target.replaced, "item");
   if (target.replaced > 0) line += ", " + std::to_string(target.replaced) + " in place of others";
   if (target.already_there > 0) {
     line += "; " + std::to_string(target.already_there) + " already there";
   }
-  if (target.repeated > 0) line += "; " + Quantity(target.repeated, "repeat") + " left out";
+  if (target.repeated > 0) line += "; " + CountOf(target.repeated, "repeat") + " left out";
   return line;
 }
 

@@ -2,18 +2,17 @@
 
 #include <utility>
 
-#include "app/storage/step_text.h"
+#include "app/printable.h"
 #include "app/transfer/text_file.h"
+#include "core/shown_text.h"
 
 namespace stator::app::schemas {
 namespace {
 
 // Messages quote the file, whose text may be long, or may steer a terminal.
 std::string Excerpt(std::string_view text) {
-  size_t end = 500;
-  if (text.size() <= end) return Printable(text);
-  while (end > 0 && (text[end] & 0xC0) == 0x80) --end;
-  return Printable(text.substr(0, end)) + "...";
+  const std::string_view start = StartOf(text, 500);
+  return Printable(start) + (start.size() < text.size() ? "..." : "");
 }
 
 }  // namespace

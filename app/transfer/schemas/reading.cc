@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "app/storage/step_text.h"
+#include "app/printable.h"
 #include "core/try.h"
 
 namespace stator::app::schemas {

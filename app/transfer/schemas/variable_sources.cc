@@ -8,7 +8,7 @@
 #include <optional>
 #include <vector>
 
-#include "app/storage/step_text.h"
+#include "app/printable.h"
 #include "app/transfer/schemas/document.h"
 #include "app/transfer/schemas/variables.h"
 #include "core/try.h"

@@ -1,4 +1,4 @@
-#include "app/endpoint/progress_line.h"
+#include "app/progress_line.h"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -7,8 +7,8 @@
 #include <string>
 #include <utility>
 
-#include "app/lab/wording.h"
-#include "app/storage/step_text.h"
+#include "app/printable.h"
+#include "app/wording.h"
 
 namespace stator::app {
 namespace {
@@ -42,9 +42,9 @@ void ProgressLine::Show(std::string_view text) {
 
 void ProgressLine::Count(std::string_view doing, int64_t items, int64_t total) {
   if (!IsDue()) return;
-  std::string text = std::string(doing) + ": " + lab::Figure(static_cast<double>(items));
+  std::string text = std::string(doing) + ": " + Figure(static_cast<double>(items));
   if (total > 0 && items <= total) {
-    text += " of " + lab::Figure(static_cast<double>(total)) + " items (" +
+    text += " of " + Figure(static_cast<double>(total)) + " items (" +
             std::to_string(100 * items / total) + "%)";
   } else {
     text += " items";
