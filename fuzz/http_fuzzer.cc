@@ -99,7 +99,7 @@ void CheckSentAgain(const HttpRequest& request) {
       absl::StrCat(head, "Content-Length: ", request.body.size(), "\r\n\r\n", request.body);
   std::string in_chunks = head + "Transfer-Encoding: chunked\r\n\r\n";
   for (const char c : request.body) in_chunks.append("1\r\n").append({c, '\r', '\n'});
-  in_chunks += "0\r\n\r\n";
+  in_chunks += "0\r\nHost: a trailer\r\n\r\n";
 
   // The last shows that a request inherits nothing from those before it.
   const Reception again = ReceiveAtOnce(with_length + in_chunks + "GET / HTTP/1.1\r\n\r\n");

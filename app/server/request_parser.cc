@@ -27,7 +27,6 @@ Method MethodOf(http::verb verb) {
 class MessageParser final : public http::basic_parser<true> {
  public:
   explicit MessageParser(HttpRequest& request) : request_(request) {
-    eager(true);
     header_limit(kMaxHeadBytes);
     body_limit(kMaxBodyBytes);
   }
@@ -47,6 +46,7 @@ class MessageParser final : public http::basic_parser<true> {
   }
 
   void on_field_impl(http::field field, Text name, Text value, Code& /*error*/) override {
+    if (is_header_done()) return;  // A trailer must not pass for a header.
     if (std::string* const kept = PlaceFor(field, name)) kept->assign(value.data(), value.size());
     if (field == http::field::expect) expects_continue_ = beast::iequals(value, "100-continue");
   }
@@ -92,7 +92,19 @@ struct RequestParser::State {
     return Progress::kRefused;
   }
 
+  size_t unparsed() const { return end - begin; }
+  size_t Feed(beast::error_code& error) {
+    const size_t used = message->put(boost::asio::const_buffer(&input[begin], unparsed()), error);
+    begin += used;
+    return used;
+  }
+  // Beast's own limit starts again with each Feed.
+  bool HeadIsTooLarge() const {
+    return head_bytes + (message->is_header_done() ? 0 : unparsed() + 1) > kMaxHeadBytes;
+  }
+
   HttpRequest request;
+  size_t head_bytes = 0;
   std::optional<MessageParser> message{std::in_place, request};
   int refusal_status = 0;
   Error refusal;
@@ -108,7 +120,7 @@ RequestParser::~RequestParser() = default;
 
 std::span<char> RequestParser::Room() {
   State& state = *state_;
-  std::memmove(state.input.data(), state.input.data() + state.begin, state.end - state.begin);
+  std::memmove(state.input.data(), state.input.data() + state.begin, state.unparsed());
   state.end -= std::exchange(state.begin, 0);
   return std::span(state.input).subspan(state.end);
 }
@@ -117,15 +129,16 @@ void RequestParser::Received(size_t bytes) { state_->end += bytes; }
 
 RequestParser::Progress RequestParser::Parse() {
   State& state = *state_;
-  if (state.begin == state.end) return Progress::kNeedsMore;
+  if (state.unparsed() == 0) return Progress::kNeedsMore;
   beast::error_code error;
-  const boost::asio::const_buffer unparsed(&state.input[state.begin], state.end - state.begin);
-  state.begin += state.message->put(unparsed, error);
+  if (!state.message->is_header_done()) state.head_bytes += state.Feed(error);
+  if (state.HeadIsTooLarge()) error = http::error::header_limit;
+  while (!error && !state.message->is_done() && state.unparsed() > 0) state.Feed(error);
 
   if (error == http::error::body_limit) {
     return state.Refuse(413, errors::kBodyTooLarge(kMaxBodyBytes));
   }
-  if (error == http::error::header_limit || state.end - state.begin == state.input.size()) {
+  if (error == http::error::header_limit || state.unparsed() == state.input.size()) {
     return state.Refuse(431, errors::kHeadTooLarge(kMaxHeadBytes));
   }
   if (error && error != http::error::need_more) {
@@ -144,6 +157,7 @@ void RequestParser::Next() {
     text->clear();
   }
   if (request.body.capacity() > kSmallMessageBytes) request.body.shrink_to_fit();
+  state_->head_bytes = 0;
   state_->message.emplace(request);
 }
 

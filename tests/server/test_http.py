@@ -84,6 +84,13 @@ def test_a_body_may_be_chunked(server):
         assert [client.reply(), client.reply()] == [NO_TABLES, NO_TABLES]
 
 
+def test_a_trailer_does_not_pass_for_a_header(server):
+    with Socket(server) as client:
+        head = LIST.partition(b"Content-Length")[0] + b"Transfer-Encoding: chunked\r\n\r\n"
+        client.send(head + b"2\r\n{}\r\n0\r\nX-Amz-Target: Stator.Reset\r\n\r\n")
+        assert client.reply() == NO_TABLES
+
+
 def test_a_client_that_expects_it_is_told_to_continue(server, url):
     request = request_bytes("ListTables", {}, urlsplit(url).path, "Expect: 100-continue\r\n")
     with Socket(server) as client:
@@ -115,6 +122,7 @@ REFUSED = {
     "tls": (b"\x16\x03\x01\x02\x00\x01\x00\x01\xfc\x03\x03", 400, "not valid HTTP"),
     "bad length": (POST + b"Content-Length: -1\r\n\r\n", 400, "not valid HTTP"),
     "one long header": (POST + b"A: " + b"a" * 100_000 + b"\r\n\r\n", 431, "headers exceed"),
+    "just too many headers": (POST + b"A: a\r\n" * 5_500 + b"\r\n", 431, "headers exceed"),
     "many headers": (POST + b"A: a\r\n" * 100_000 + b"\r\n", 431, "headers exceed"),
     "promised body": (POST + b"Content-Length: 99999999999\r\n\r\n", 413, "size exceeded"),
     "sent body": (
