@@ -7,6 +7,7 @@
 #include <malloc.h>
 #endif
 
+#include "core/huge_pages.h"
 #include "core/invariant.h"
 #include "core/memory_use.h"
 #include "core/spare_blocks.h"
@@ -26,6 +27,8 @@ struct Heap {
   void* (*allocate)(size_t) = std::malloc;
   void (*free)(void*) = std::free;
   void (*collect)(bool force) = nullptr;
+
+  bool is_mimalloc() const { return collect != nullptr; }
 };
 
 Heap LoadHeap() {
@@ -51,12 +54,15 @@ thread_local constinit SpareBlocks spares;
 [[gnu::noinline]] void* AllocateFromHeap(size_t size) {
   void* memory = TheHeap().allocate(size);
   STATOR_INVARIANT(memory != nullptr && "out of memory");
+  if (TheHeap().is_mimalloc()) AskForHugePagesAround(memory);
   return memory;
 }
 
-[[gnu::noinline]] void FreeToHeap(void* memory) {
+[[gnu::noinline]] void FreeToHeap(void* memory, [[maybe_unused]] size_t size) {
   TheHeap().free(memory);
 #ifndef STATOR_SANITIZED  // A sanitizer must see every free.
+  // Otherwise blocks of a size that is no longer wanted would take up the room for good.
+  if (size <= SpareBlocks::kLargest) spares.FreeAll(TheHeap().free);
   struct RoomForSpares {
     RoomForSpares() { spares.Reset(size_t{64} << 10, TheHeap().free); }
     ~RoomForSpares() { spares.Reset(0, TheHeap().free); }
@@ -84,12 +90,12 @@ void* Allocate(size_t bytes) {
 
 void Free(void* memory, size_t bytes) {
   CountMemory(-static_cast<int64_t>(bytes));
-  if (!spares.Keep(memory, BlockSize(bytes))) FreeToHeap(memory);
+  if (!spares.Keep(memory, BlockSize(bytes))) FreeToHeap(memory, BlockSize(bytes));
 }
 
 void ReturnFreeMemory() {
   spares.FreeAll(TheHeap().free);  // Each would keep a whole segment of the heap.
-  if (TheHeap().collect != nullptr) return TheHeap().collect(/*force=*/true);
+  if (TheHeap().is_mimalloc()) return TheHeap().collect(/*force=*/true);
 #ifdef __GLIBC__
   malloc_trim(0);
 #endif

@@ -11,6 +11,8 @@ namespace stator {
 // They are still in the thread's cache, whereas the heap's next free block is anywhere.
 class SpareBlocks {
  public:
+  static constexpr size_t kLargest = 2048;
+
   // Blocks come in these sizes, so that one can stand in for another.
   static constexpr size_t RoundUp(size_t bytes) { return (bytes + kStep - 1) / kStep * kStep; }
 
@@ -45,7 +47,6 @@ class SpareBlocks {
 
  private:
   static constexpr size_t kStep = 16;
-  static constexpr size_t kLargest = 2048;
 
   struct Block {
     Block* next;
