@@ -13,6 +13,8 @@ inline void Prefetch(const void* start, size_t lines) {
   for (size_t line = 0; line < lines; ++line) {
     __builtin_prefetch(static_cast<const char*>(start) + line * kCacheLineBytes);
   }
+  // GCC takes a function that only prefetches to have no effect, and drops the calls to it.
+  asm volatile("");
 }
 
 }  // namespace stator

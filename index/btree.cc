@@ -35,7 +35,7 @@ struct Edges {
 // with one reference is still shared if its parent is, and cloning the parent brings that to light.
 
 Node& Unshare(Ref<Node>& root) {
-  if (root->shared()) root = root->Clone();
+  if (Node::ApproachRoot(root.get())->shared()) root = root->Clone();
   return *root;
 }
 
@@ -140,14 +140,26 @@ Pieces EraseBelow(Node& node, std::string_view key, Item& erased, int fanout) {
   return MergeWithSibling(node, i, fanout);
 }
 
+// It counts the levels, so that it need not wait for the leaf to say that it is one.
+const Node* ApproachLeaf(const Node* root, std::string_view key) {
+  const Node* node = Node::ApproachRoot(root);
+  for (int level = root->level(); level > 0; --level) {
+    node = Node::Approach(node->child(node->ChildFor(key)));
+  }
+  return node;
+}
+
 }  // namespace
 
 const Blob* BTree::Find(std::string_view key) const {
   if (empty()) return nullptr;
-  const Node* node = root();
-  while (!node->is_leaf()) node = Node::Approach(node->child(node->ChildFor(key)));
-  const auto [i, found] = node->Search(key);
-  return found ? Blob::Approach(node->item(i)) : nullptr;
+  const Node* leaf = ApproachLeaf(root(), key);
+  const auto [i, found] = leaf->Search(key);
+  return found ? Blob::Approach(leaf->item(i)) : nullptr;
+}
+
+void BTree::Approach(std::string_view key) const {
+  if (!empty()) ApproachLeaf(root(), key);
 }
 
 Item BTree::Put(std::string_view key, Item item, int fanout) {

@@ -5,7 +5,7 @@ namespace stator {
 Cursor::Cursor(const BTree& tree, const KeyRange& range, Direction direction)
     : step_(direction == Direction::kForward ? 1 : -1) {
   if (tree.empty() || range.empty()) return;
-  root_level_ = tree.root()->level();
+  root_level_ = Node::ApproachRoot(tree.root())->level();
   const std::string* from = &range.low;
   const std::string* to = range.high ? &*range.high : nullptr;
   if (direction == Direction::kBackward) std::swap(from, to);

@@ -54,6 +54,11 @@ class Index {
 
   // Later writes leave the copy as it is, since it shares its nodes. Empty if there is none.
   Partition CopyPartition(PartitionKey key) const;
+  // Starts to load what a write under `key` will need.
+  void Approach(KeyView key) const {
+    if (const Partition* partition = FindPartition(key.partition))
+      partition->tree().Approach(key.sort);
+  }
 
   // These two return the item that was there, if any.
   Item Put(KeyView key, Item item);

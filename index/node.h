@@ -49,6 +49,12 @@ class Node : public Counted {
     return node;
   }
 
+  // A root is often far smaller, and then the rest of those lines would only crowd the cache.
+  static const Node* ApproachRoot(const Node* root) {
+    Prefetch(root, 3);
+    return root->capacity() > 6 ? Approach(root) : root;
+  }
+
   // Leaves are at level 0.
   int level() const { return level_; }
   bool is_leaf() const { return level_ == 0; }
