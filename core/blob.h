@@ -42,8 +42,9 @@ class Blob : public Counted {
     Retain();
     return Adopt(this);
   }
-  // An equal item, for a reader to take away. A small one is copied: readers that all bump the
-  // count of a hot item would fight over its cache line.
+  // An equal item, for a reader of one key to take away. A small one is copied: readers that all
+  // bump the count of a hot item would fight over its cache line. A page shares its items instead,
+  // since their counts are on many lines and copying would double its time.
   Item Snapshot() const;
 
   // Starts to load a small blob whole. Otherwise its header would have to arrive, to give the

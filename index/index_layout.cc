@@ -74,7 +74,7 @@ bool IndexLayout::Projects(std::string_view attribute) const {
 }
 
 Item IndexLayout::Project(const Blob& item) const {
-  if (!projected) return item.Snapshot();
+  if (!projected) return item.Share();
   Packer packer;
   for (const auto& [attribute, value] : Entries(item.view())) {
     if (!Projects(attribute)) continue;

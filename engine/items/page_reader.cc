@@ -40,7 +40,7 @@ Item PageBuilder::Shown(const Blob& entry) const {
   const IndexLayout& layout = plan_.index->layout();
   const bool holds_too_much =
       layout.kind == IndexKind::kLocal && request_.select != Select::kAllAttributes;
-  return holds_too_much ? layout.Project(entry) : entry.Snapshot();
+  return holds_too_much ? layout.Project(entry) : entry.Share();
 }
 
 Result<Page> ReadPage(Visit& visit, const PageRequest& request, const PagePlan& plan,
