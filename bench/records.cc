@@ -55,15 +55,20 @@ const Record& Record::Set(uint32_t number, uint32_t group) {
 }
 
 Item Record::WholeItem() const {
-  if (groups_at_.empty()) return {{"pk", partition_key()}, {"sk", sort_key()}, {"text", text_}};
-  if (groups_at_.size() == 3) {
-    return {{"pk", partition_key()}, {"sk", sort_key()}, {"text", text_},
-            {"g0", group_},          {"g1", group_},     {"g2", group_}};
+  const Item::Field pk("pk", partition_key());
+  const Item::Field sk("sk", sort_key());
+  const Item::Field text("text", text_);
+  const auto group = [&](std::string_view name) { return Item::Field(name, group_); };
+  switch (groups_at_.size()) {
+    case 0:
+      return {pk, sk, text};
+    case 1:
+      return {pk, sk, text, group("g0")};
+    case 3:
+      return {pk, sk, text, group("g0"), group("g1"), group("g2")};
+    default:
+      return {pk, sk, text, group("g0"), group("g1"), group("g2"), group("g3"), group("g4")};
   }
-  std::vector<Attribute> attributes = {
-      {"pk", partition_key()}, {"sk", sort_key()}, {"text", text_}};
-  for (size_t i = 0; i < groups_at_.size(); ++i) attributes.emplace_back(GroupAttribute(i), group_);
-  return Item(attributes);
 }
 
 std::string_view Record::SortKeyIn(std::string_view value) const {

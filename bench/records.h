@@ -23,7 +23,7 @@ inline constexpr int kMaxIndexes = 5;
 // Both keys are short enough to lie inside a std::string, which suits the maps among the peers.
 class Record {
  public:
-  // Item n belongs to partition n / `items_per_partition`.
+  // Item n belongs to partition n / `items_per_partition`. There may be 0, 1, 3 or 5 `indexes`.
   explicit Record(uint32_t items_per_partition, int indexes = 0, size_t item_bytes = 200);
   Record(const Record&) = delete;
   Record& operator=(const Record&) = delete;

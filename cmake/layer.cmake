@@ -16,8 +16,9 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
 function(stator_set_options target)
   target_compile_features(${target} PRIVATE cxx_std_20)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow)
-  # GCC guesses wrong inside std::optional and absl::InlinedVector.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+  # GCC guesses wrong inside std::optional, absl::InlinedVector and std::string's operator+.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
+                                           $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   # Abseil is some thirty shared libraries, and loading the unused ones would slow every start.

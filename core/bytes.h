@@ -3,7 +3,7 @@
 // Names and keys are short, and a call to memcmp costs more than comparing one. These compare a
 // word at a time, inline. The last word overlaps the one before it, so no bytes are left over.
 //
-// Here and in a few other places inlining is forced, since GCC stops of itself in a large unit.
+// Here and in a few other places inlining is forced, since GCC may stop of itself in a large unit.
 
 #include <algorithm>
 #include <bit>
@@ -55,8 +55,10 @@ Word LoadWord(const char* bytes) {
 
 [[gnu::always_inline]] inline bool SameBytes(std::string_view left, std::string_view right) {
   if (left.size() != right.size()) return false;
-  // Names that differ nearly always do so in their first byte.
-  return left.empty() || (left[0] == right[0] && CompareBytes(left, right) == 0);
+  if (left.empty()) return true;
+  // Names that differ nearly always do so at one end.
+  if (left.front() != right.front() || left.back() != right.back()) return false;
+  return left.size() <= 2 || CompareBytes(left, right) == 0;
 }
 
 // For a std::map of names.

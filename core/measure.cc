@@ -52,9 +52,7 @@ class Tape {
     for (const auto& [name, value] : Entries(map)) {
       if (name.empty()) return Refuse(errors::kEmptyAttributeName);
       if (name.size() > kMaxAttributeNameBytes) return Refuse(errors::kAttributeNameTooLong);
-      if (!AddText(name)) return false;
-      const bool is_plain_text = value.type() == Type::kString && level == 1;  // As most are.
-      if (!(is_plain_text ? AddText(Payload(value)) : AddValue(value, level))) return false;
+      if (!AddText(name) || !AddValue(value, level)) return false;
       size_ += overhead_each;
     }
     return true;

@@ -75,7 +75,7 @@ class PackedSequence {
  public:
   class Iterator {
    public:
-    explicit Iterator(std::string_view payload)
+    [[gnu::always_inline]] explicit Iterator(std::string_view payload)
         : next_(payload.data()), end_(payload.data() + payload.size()) {
       ++*this;
     }
@@ -95,7 +95,7 @@ class PackedSequence {
   };
 
   explicit PackedSequence(ValueView container) : payload_(Payload(container)) {}
-  Iterator begin() const { return Iterator(payload_); }
+  [[gnu::always_inline]] Iterator begin() const { return Iterator(payload_); }
   std::default_sentinel_t end() const { return {}; }
 
  private:

@@ -8,11 +8,15 @@ namespace stator {
 
 [[gnu::always_inline]] inline bool IsAscii(std::string_view text) {
   constexpr size_t kWord = sizeof(uint64_t);
-  uint64_t all_bits = 0;
+  constexpr uint64_t kTopBits = 0x8080'8080'8080'8080;
+  if (text.size() <= kWord) return (LoadShort(text.data(), text.size()) & kTopBits) == 0;
+  const auto word = [&](size_t at) { return LoadWord<uint64_t>(text.data() + at); };
   size_t at = 0;
-  for (; at + kWord < text.size(); at += kWord) all_bits |= LoadWord<uint64_t>(text.data() + at);
-  all_bits |= LoadShort(text.data() + at, text.size() - at);
-  return (all_bits & 0x8080'8080'8080'8080) == 0;
+  for (; at + 2 * kWord < text.size(); at += 2 * kWord) {
+    if (((word(at) | word(at + kWord)) & kTopBits) != 0) return false;
+  }
+  const size_t last = text.size() - kWord;
+  return ((word(std::min(at, last)) | word(last)) & kTopBits) == 0;
 }
 
 bool HasOnlyWellFormedCharacters(std::string_view text);

@@ -19,8 +19,9 @@ struct ErrorText {
   ErrorCode code;
   std::string_view pattern;
 
+  // Being cold keeps the paths that fail out of the way of those that do not.
   template <typename... Arguments>
-  Error operator()(const Arguments&... arguments) const {
+  [[gnu::cold, gnu::noinline]] Error operator()(const Arguments&... arguments) const {
     return Fill({AsText(arguments)...});
   }
 
