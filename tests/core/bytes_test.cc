@@ -10,10 +10,10 @@
 namespace stator {
 namespace {
 
-// Texts of each length up to three words, each with one odd byte in every place.
+// Texts of each length up to five words, each with one odd byte in every place.
 std::vector<std::string> TextsWithOneOddByte() {
   std::vector<std::string> texts = {""};
-  for (size_t size = 1; size <= 24; ++size) {
+  for (size_t size = 1; size <= 40; ++size) {
     for (size_t at = 0; at < size; ++at) {
       for (const char odd : {'\0', '\xFF'}) texts.emplace_back(size, 'm')[at] = odd;
     }
@@ -26,6 +26,7 @@ TEST(BytesTest, OrderIsThatOfStrings) {
   for (const std::string& left : texts) {
     for (const std::string& right : texts) {
       ASSERT_TRUE((CompareBytes(left, right) <=> 0) == (left <=> right)) << left << ", " << right;
+      ASSERT_EQ(SameBytes(left, right), left == right) << left << ", " << right;
     }
   }
 }

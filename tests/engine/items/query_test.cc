@@ -1,3 +1,4 @@
+#include "core/blob.h"
 #include "tests/engine/items/orders_fixture.h"
 
 namespace stator {
@@ -37,6 +38,13 @@ TEST_F(Querying, EachSortKeyTestPicksItsRange) {
   EXPECT_EQ(Found(Where("sk >= :v", {{":v", "b"}})), "b ba c");
   EXPECT_EQ(Found(Where("begins_with(sk, :v)", {{":v", "b"}})), "b ba");
   EXPECT_EQ(Found(Where("sk BETWEEN :v AND :w", {{":v", "b"}, {":w", "c"}})), "b ba c");
+}
+
+TEST_F(Querying, APageCopiesNoItemAndOutlivesTheirDeletion) {
+  const Page page = db.Query(AnnsOrders()).value();
+  EXPECT_EQ(Blob::Of(page.items[0]), Blob::Of(db.Query(AnnsOrders())->items[0]));
+  ASSERT_TRUE(db.Reset().ok());
+  EXPECT_EQ(SortKeys(page.items), "a b ba c");
 }
 
 TEST_F(Querying, ASortKeyTestMayHaveItsValueFirst) {
