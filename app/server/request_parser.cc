@@ -98,9 +98,11 @@ struct RequestParser::State {
     begin += used;
     return used;
   }
-  // Beast's own limit starts again with each Feed.
-  bool HeadIsTooLarge() const {
-    return head_bytes + (message->is_header_done() ? 0 : unparsed() + 1) > kMaxHeadBytes;
+  // Beast's own limit on the head starts again with each Feed, so we count for ourselves.
+  void FeedHead(beast::error_code& error) {
+    head_bytes += Feed(error);
+    const size_t to_come = error == http::error::need_more ? unparsed() + 1 : 0;
+    if (head_bytes + to_come > kMaxHeadBytes) error = http::error::header_limit;
   }
 
   HttpRequest request;
@@ -131,8 +133,7 @@ RequestParser::Progress RequestParser::Parse() {
   State& state = *state_;
   if (state.unparsed() == 0) return Progress::kNeedsMore;
   beast::error_code error;
-  if (!state.message->is_header_done()) state.head_bytes += state.Feed(error);
-  if (state.HeadIsTooLarge()) error = http::error::header_limit;
+  if (!state.message->is_header_done()) state.FeedHead(error);
   while (!error && !state.message->is_done() && state.unparsed() > 0) state.Feed(error);
 
   if (error == http::error::body_limit) {

@@ -59,7 +59,7 @@ class _Handler(BaseHTTPRequestHandler):
         relay, target = self.server, self.headers["X-Amz-Target"]
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         with relay.lock:
-            relay.calls.append((target.split(".")[1], request))
+            relay.calls.append((target.split(".")[-1], request))
             relay.headers.append(self.headers)
             answer = relay.answer(*relay.calls[-1]) or post(relay.upstream, target, request)
         status, reply, headers = (*answer, {})[:3]

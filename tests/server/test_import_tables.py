@@ -264,4 +264,4 @@ def test_a_failure_midway_says_that_the_import_is_incomplete(stator, remote, cli
     report = process.communicate()[1]
     assert process.returncode == 1
     assert "The import is incomplete: at least" in report
-    assert "of 1200 items were written" in report
+    assert "of 1,200 items were written" in report
