@@ -3,7 +3,9 @@
 #include <iostream>
 #include <random>
 
+#include "core/errors/control_errors.h"
 #include "core/try.h"
+#include "core/utf8.h"
 #include "engine/engine.h"
 #include "engine/hidden_tables.h"
 #include "engine/history/history.h"
@@ -40,6 +42,7 @@ Engine::Engine(Options engine_options, std::shared_ptr<DatabaseClock> engine_clo
 }
 
 Result<Database> Database::Open(const Options& options) {
+  if (!IsUtf8(options.region) || !IsUtf8(options.account_id)) return errors::kAccountNotUtf8();
   STATOR_ASSIGN(auto store, OpenStore(options));
   auto clock = std::make_shared<DatabaseClock>(options.clock);
   return Database(std::make_unique<Engine>(options, std::move(clock), std::move(store)));

@@ -26,6 +26,12 @@ bool IsSoundStream(const Table& table) {
          StreamLog(table).HasSoundRecords();
 }
 
+// The ARN of its next stream will be made from it.
+bool HasItsOwnArn(const TableDescription& table) {
+  const std::optional<Arn> arn = Arn::Parse(table.table_arn);
+  return arn && arn->table_name == table.table_name && arn->kind.empty();
+}
+
 bool HasItsStream(const TableDescription& table, const Catalog& tables) {
   if (!table.stream_specification) return true;
   if (!table.latest_stream_label) return false;
@@ -46,7 +52,8 @@ bool IsSoundTable(const Table& table, const Catalog& tables) {
     return IsBareTable(table, {{std::string(kTokenAttribute), Type::kString}}) &&
            table.primary().ScanAll(IsTokenRecord);
   }
-  return definition.backup || HasItsStream(definition.description, tables);
+  if (definition.backup) return true;
+  return HasItsOwnArn(definition.description) && HasItsStream(definition.description, tables);
 }
 
 }  // namespace

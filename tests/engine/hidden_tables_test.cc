@@ -82,6 +82,23 @@ TEST_F(HiddenTablesTest, ATableWhoseStreamIsNotThereIsRefused) {
   ExpectRefusalOf("things");
 }
 
+TEST_F(HiddenTablesTest, ATableWithAnothersArnIsRefused) {
+  Redefine("things", [](TableDefinition& table) { table.description.table_arn += "2"; });
+  ExpectRefusalOf("things");
+}
+
+TEST_F(HiddenTablesTest, NoRegionOrAccountMakesAFolderThatWillNotOpen) {
+  db = Database();
+  Options options = options_;
+  options.region = "\xFF";
+  EXPECT_THAT(Database::Open(options), FailsWith(ErrorCode::kValidation, "must be UTF-8"));
+  options.region = options.account_id = "a:table/b";
+  CreateTableRequest table = HashTable("more");
+  table.stream_specification = {true, StreamViewType::kNewImage};
+  ASSERT_TRUE(Database(options).CreateTable(table).ok());
+  EXPECT_TRUE(Database::Open(options).ok());
+}
+
 TEST_F(HiddenTablesTest, ATokenThatNeverExpiresIsRefused) {
   Rewrite(kTokenTable, {"expires", "never"});
   ExpectRefusalOf(kTokenTable);
