@@ -83,7 +83,7 @@ class SpoolDestination final : public Destination {
     if (written.ok()) return written;
     return Error{written.error().code,
                  written.error().message + ". The import is incomplete: at least " +
-                     Digits(static_cast<int64_t>(written_)) + " of " + CountOf(spooled_, "item") +
+                     Digits(written_) + " of " + CountOf(spooled_, "item") +
                      " were written. Run the same command again to write the rest"};
   }
 
