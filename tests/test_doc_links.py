@@ -12,6 +12,7 @@ PAGES = [
     ROOT / "README.md",
     *sorted(ROOT.glob("docs/**/*.md")),
     *sorted(ROOT.glob("examples/*.md")),
+    ROOT / "examples/migrations/README.md",
 ]
 FENCED = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
 SOURCE_NAME = re.compile(r"[\w./-]*\w\.(cc|h|cmake|py)")

@@ -86,7 +86,7 @@ void FieldReader::Refuse(const Node& node, std::string_view problem_and_fix) {
   if (status_.ok()) status_ = FileFault(Place(node), problem_and_fix);
 }
 
-void FieldReader::Allow(const Node& node, const Names& fields) {
+void FieldReader::AllowNames(const Node& node, const Names& fields) {
   if (node.kind != Node::Kind::kMap) {
     return Refuse(node, NameAndValue(node) + ". Write `name: value` lines under it, from: " +
                             absl::StrJoin(fields, ", "));
@@ -98,6 +98,14 @@ void FieldReader::Allow(const Node& node, const Names& fields) {
     Refuse(entry,
            "`" + entry.name + "` does not belong in `" + node.name + "`. " +
                (thousands ? "Write numbers without commas" : Suggestion(entry.name, fields)));
+  }
+}
+
+void FieldReader::Allow(const Node& node, const Names& fields) {
+  AllowNames(node, fields);
+  for (const Node& entry : node.children) {
+    if (entry.kind != Node::Kind::kNothing) continue;
+    Refuse(entry, NameAndValue(entry) + ". Give it a value, or take it out");
   }
 }
 

@@ -27,6 +27,8 @@ class FieldReader {
   void Refuse(const Node& node, std::string_view problem_and_fix);
 
   // Checks that `node` is a map whose entries are all among `fields`.
+  void AllowNames(const Node& node, const Names& fields);
+  // And that none is empty, which would pass for its default.
   void Allow(const Node& node, const Names& fields);
   // An entry that must be there. The example shows its value.
   const Node& Need(const Node& map, std::string_view field, std::string_view example);

@@ -150,7 +150,7 @@ Result<Workload> ParseWorkload(const std::string& yaml, const std::filesystem::p
   if (const Node* label = root.Find("label")) workload.designs[0].label = reader.Text(*label);
   if (const Node* variants = root.Find("variants")) {
     for (const Node& variant : reader.Entries(*variants)) {
-      reader.Allow(variant, DesignFields());
+      reader.AllowNames(variant, DesignFields());
       STATOR_ASSIGN(Design design, ReadDesign(reader, Overlay(root, variant), path.parent_path()));
       design.label = variant.name;
       workload.designs.push_back(std::move(design));

@@ -8,6 +8,7 @@ TEST(WorkloadFileTest, AMistakeGetsItsLineAndTheFix) {
       {"duration", "durration",
        "line 1: `durration` does not belong in `the workload`. Did you mean `duration`?"},
       {"60s", "60", "line 1: `duration` is `60`. Write a time with its unit"},
+      {"60s", "", "line 1: `duration` is empty. Give it a value"},
       {"[pk, sk]", "[pk, sk, x]", "line 4: `key` is a partition key and at most one sort key"},
       {"100KB", "1MB", "line 7: `size` is `1MB`. Write a size such as 400B"},
       {"      pk: hot\n", "", "line 8: `attributes` has no `pk`. Add one"},
