@@ -15,7 +15,7 @@
 #include <string>
 #include <vector>
 
-#include "app/transfer/json_file.h"
+#include "app/transfer/text/json_break.h"
 #include "core/invariant.h"
 #include "core/utf8.h"
 #include "fuzz/files/kinds.h"

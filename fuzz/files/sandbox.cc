@@ -31,7 +31,7 @@ std::filesystem::path Sandbox::Write(std::string_view name, std::string_view byt
 
 // A search of the text would not do, since YAML can spell the name with escapes.
 bool RefersToAFile(const std::string& yaml) {
-  const Result<app::lab::Node> root = app::lab::ParseYaml(yaml, "");
+  const Result<app::lab::Node> root = app::lab::ParseYaml(yaml, "", {});
   return root.ok() && HasModelEntry(*root);
 }
 
