@@ -1,5 +1,6 @@
 """A server on loopback that stands before a Stator endpoint, to watch requests or answer them."""
 
+import contextlib
 import json
 import threading
 import urllib.error
@@ -64,11 +65,12 @@ class _Handler(BaseHTTPRequestHandler):
             answer = relay.answer(*relay.calls[-1]) or post(relay.upstream, target, request)
         status, reply, headers = (*answer, {})[:3]
         body = reply if isinstance(reply, bytes) else json.dumps(reply).encode()
-        self.send_response(status)
-        for name, value in {"Content-Length": len(body), **headers}.items():
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(body)
+        with contextlib.suppress(ConnectionError):  # The client may have been killed.
+            self.send_response(status)
+            for name, value in {"Content-Length": len(body), **headers}.items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(body)
 
     def log_message(self, *_):
         pass

@@ -1,9 +1,7 @@
 """`stator export`: each format, the way back through `stator import`, and interruptions."""
 
-import contextlib
 import csv
 import gzip
-import http.server
 import io
 import json
 import stat
@@ -14,6 +12,7 @@ from decimal import Decimal
 import pytest
 
 from tests.server.raw_http import succeed
+from tests.server.relay import Relay, refusal
 
 LONG_NUMBER = "1234567890123456789012345678901234.5678"
 ITEMS = [
@@ -221,30 +220,27 @@ def test_a_replaced_file_keeps_its_link_and_its_privacy(export, url, tmp_path):
     assert stat.S_IMODE((tmp_path / "private.json").stat().st_mode) == 0o600
 
 
-class Relay(http.server.BaseHTTPRequestHandler):
-    """Passes requests on, with pages of two items. It refuses or holds scans beyond `allowed`."""
+class RationedRelay(Relay):
+    """Gives pages of two items. Scans beyond `scans_left` wait for `may_refuse`, and then fail."""
 
-    def do_POST(self):
-        relay = self.server
-        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        target = self.headers["X-Amz-Target"]
-        if target.endswith(".Scan"):
-            request["Limit"] = 2
-            if not relay.allowed.acquire(blocking=False):
-                relay.reached.set()
-                relay.may_refuse.wait()
-                return self.reply(400, b'{"__type": "AccessDeniedException", "message": "stop"}')
-        return self.reply(200, json.dumps(succeed(relay.target, target, request)).encode())
+    def __init__(self, upstream, scans):
+        super().__init__(upstream, self._ration)
+        self.source = ("--endpoint", self.url)
+        self.scans_left = scans
+        self.ran_out = threading.Event()
+        self.may_refuse = threading.Event()
+        self.may_refuse.set()
 
-    def reply(self, status, body):
-        with contextlib.suppress(ConnectionError):  # The export may have been killed.
-            self.send_response(status)
-            self.send_header("Content-Length", str(len(body)))
-            self.end_headers()
-            self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
+    def _ration(self, operation, request):
+        if operation != "Scan":
+            return None
+        if self.scans_left == 0:
+            self.ran_out.set()
+            self.may_refuse.wait()
+            return refusal("AccessDeniedException")
+        self.scans_left -= 1
+        request["Limit"] = 2
+        return None
 
 
 MANY = [{"id": {"S": f"{n:02}"}, "at": {"N": "1"}, "pad": {"S": "x" * 9000}} for n in range(80)]
@@ -254,18 +250,8 @@ MANY = [{"id": {"S": f"{n:02}"}, "at": {"N": "1"}, "pad": {"S": "x" * 9000}} for
 def relay(url):
     """An endpoint with the items MANY, which stops answering scans half way."""
     fill(url, MANY)
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Relay) as server:
-        server.socket.listen(32)
-        server.target = url
-        server.source = ("--endpoint", f"http://127.0.0.1:{server.server_port}")
-        server.allowed = threading.Semaphore(24)
-        server.reached = threading.Event()
-        server.may_refuse = threading.Event()
-        server.may_refuse.set()
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+    with RationedRelay(url, scans=24) as server:
         yield server
-        server.may_refuse.set()
-        server.shutdown()
 
 
 @pytest.mark.parametrize("form", ["dynamodb-json", "csv"])
@@ -277,7 +263,7 @@ def test_a_failed_export_keeps_the_old_file_and_is_resumed(export, relay, tmp_pa
     assert "it is of another export" in other.stderr
 
     # Too few scans to start again, which takes over 40.
-    relay.allowed = threading.Semaphore(36)
+    relay.scans_left = 36
     done = export("out", "--format", form, "--resume", source=relay.source)
     assert "exported Things: 80 items" in done.stderr
     assert names_in(tmp_path) == ["out"]
@@ -296,15 +282,17 @@ def test_a_killed_export_leaves_no_file_and_is_resumed(export, stator, relay, tm
     relay.may_refuse.clear()
     with subprocess.Popen([stator, "export", "out", *relay.source], cwd=tmp_path) as process:
         try:
-            assert relay.reached.wait(30)
+            assert relay.ran_out.wait(30)
             assert "another export is writing it" in export("out", succeeds=False).stderr
         finally:
             process.kill()
+            process.wait()
+            relay.may_refuse.set()
     assert not (tmp_path / "out").exists()
     with (tmp_path / "out.partial").open("a") as partial:
         partial.write('{"Item": {"torn')
 
-    relay.allowed = threading.Semaphore(100)
+    relay.scans_left = 100
     assert "resumed Things after" in export("out", "--resume", source=relay.source).stderr
     assert items_in((tmp_path / "out").read_text()) == MANY
 
