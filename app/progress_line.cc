@@ -9,6 +9,7 @@
 
 #include "app/printable.h"
 #include "app/wording.h"
+#include "core/shown_text.h"
 
 namespace stator::app {
 namespace {
@@ -16,13 +17,10 @@ namespace {
 constexpr std::string_view kWipeLine = "\r\x1B[K";
 
 // A line that wraps cannot be replaced.
-std::string CutToTerminal(std::string text) {
+std::string CutToTerminal(std::string_view text) {
   winsize size{};
   const bool known = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
-  size_t cut = (known ? size.ws_col : 80) - 1;
-  if (text.size() <= cut) return text;
-  while (cut > 0 && (text[cut] & 0xC0) == 0x80) --cut;  // Not inside a UTF-8 character.
-  return text.substr(0, cut);
+  return std::string(StartOf(text, (known ? size.ws_col : 80) - 1));
 }
 
 }  // namespace
@@ -42,10 +40,9 @@ void ProgressLine::Show(std::string_view text) {
 
 void ProgressLine::Count(std::string_view doing, int64_t items, int64_t total) {
   if (!IsDue()) return;
-  std::string text = std::string(doing) + ": " + Figure(static_cast<double>(items));
+  std::string text = std::string(doing) + ": " + Digits(items);
   if (total > 0 && items <= total) {
-    text += " of " + Figure(static_cast<double>(total)) + " items (" +
-            std::to_string(100 * items / total) + "%)";
+    text += " of " + Digits(total) + " items (" + std::to_string(100 * items / total) + "%)";
   } else {
     text += " items";
   }

@@ -3,6 +3,7 @@
 #include <ostream>
 
 #include "app/printable.h"
+#include "app/progress_line.h"
 #include "app/storage/database_folders.h"
 #include "app/wording.h"
 #include "core/try.h"
@@ -14,25 +15,8 @@
 namespace stator::app {
 namespace {
 
-// One line on a terminal, which each Show replaces, and which is wiped at the end.
-class CheckProgress {
- public:
-  explicit CheckProgress(std::ostream* terminal) : terminal_(terminal) {}
-  CheckProgress(const CheckProgress&) = delete;
-  CheckProgress& operator=(const CheckProgress&) = delete;
-  ~CheckProgress() { Show(""); }
-
-  void Show(const std::string& text) {
-    if (terminal_ != nullptr) *terminal_ << "\r\x1B[K" << text << std::flush;
-  }
-
- private:
-  std::ostream* terminal_;
-};
-
-Result<wal::Recovered> LoadShowingProgress(wal::Folder& folder, Replay& replay,
-                                           std::ostream* terminal) {
-  CheckProgress progress(terminal);
+Result<wal::Recovered> LoadShowingProgress(wal::Folder& folder, Replay& replay) {
+  ProgressLine progress;
   uint64_t bytes = 0;
   return wal::Recover(folder, [&](const wal::StoredRecord& record) {
     const uint64_t mebibytes = bytes >> 20;
@@ -42,9 +26,9 @@ Result<wal::Recovered> LoadShowingProgress(wal::Folder& folder, Replay& replay,
   });
 }
 
-Status CheckShowingProgress(const Table& table, std::ostream* terminal) {
-  CheckProgress progress(terminal);
-  progress.Show("checking " + Printable(table.name()));
+Status CheckShowingProgress(const Table& table) {
+  ProgressLine progress;
+  progress.Show("checking " + table.name());
   return CheckTable(table);
 }
 
@@ -54,18 +38,18 @@ int64_t EntryCount(const Index& index) {
   return count;
 }
 
-Status CheckDatabase(const std::string& path, std::ostream& report, std::ostream* terminal) {
+Status CheckDatabase(const std::string& path, std::ostream& report) {
   STATOR_ASSIGN(const auto folder, wal::OpenFolder(path));
   STATOR_TRY(folder->Lock());
   Replay replay;
-  STATOR_ASSIGN(const wal::Recovered found, LoadShowingProgress(*folder, replay, terminal));
+  STATOR_ASSIGN(const wal::Recovered found, LoadShowingProgress(*folder, replay));
   report << "  files: intact up to record " << found.last_lsn << ", with a checkpoint at record "
          << found.checkpoint.value_or(0) << '\n';
   if (found.torn_bytes > 0) {
     report << "  " << wal::DescribeTornTail(*folder, found) << ". The next start will cut it\n";
   }
   for (const auto& [name, table] : replay.tables()) {
-    STATOR_TRY(CheckShowingProgress(table, terminal));
+    STATOR_TRY(CheckShowingProgress(table));
     const int64_t items = EntryCount(table.primary());
     if (name == kTokenTable && items == 0) continue;
     report << "  table " << Printable(name) << ": " << CountOf(items, "item") << '\n';
@@ -79,12 +63,12 @@ Status CheckDatabase(const std::string& path, std::ostream& report, std::ostream
 
 }  // namespace
 
-Status CheckDataFolder(const std::string& data_dir, std::ostream& report, std::ostream* progress) {
+Status CheckDataFolder(const std::string& data_dir, std::ostream& report) {
   STATOR_ASSIGN(const std::vector<DatabaseFolder> databases, FindDatabaseFolders(data_dir));
   std::string faults;
   for (const DatabaseFolder& database : databases) {
     report << database.title << '\n';
-    Status status = CheckDatabase(database.path, report, progress);
+    Status status = CheckDatabase(database.path, report);
     if (status.ok()) continue;
     if (status.error().code == ErrorCode::kResourceInUse) return status;
     report << "  FAILED\n";

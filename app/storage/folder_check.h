@@ -9,7 +9,6 @@ namespace stator::app {
 
 // Loads each database in a data folder as a server would, but writes nothing, and runs the
 // structure checker on every table. Goes on past a bad database, so as to name them all.
-// `progress` is a terminal, or null.
-Status CheckDataFolder(const std::string& data_dir, std::ostream& report, std::ostream* progress);
+Status CheckDataFolder(const std::string& data_dir, std::ostream& report);
 
 }  // namespace stator::app

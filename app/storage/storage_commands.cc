@@ -1,7 +1,6 @@
 #include "app/storage/storage_commands.h"
 
 #include <CLI/CLI.hpp>
-#include <unistd.h>
 
 #include <iostream>
 #include <memory>
@@ -20,9 +19,7 @@ void AddCheckCommand(CLI::App& stator) {
       "check", "Verify a data folder's files, trees and indexes, changing nothing");
   check.footer("Example:\n  stator check ./data");
   check.add_option("DIR", *path, "A folder that no server is using")->required();
-  check.callback([path] {
-    ExitIfFailed(CheckDataFolder(*path, std::cout, isatty(STDERR_FILENO) ? &std::cerr : nullptr));
-  });
+  check.callback([path] { ExitIfFailed(CheckDataFolder(*path, std::cout)); });
 }
 
 void AddWalCommand(CLI::App& stator) {
