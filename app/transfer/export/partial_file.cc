@@ -6,7 +6,6 @@
 #include <system_error>
 
 #include "app/transfer/text_file.h"
-#include "app/wording.h"
 #include "core/try.h"
 #include "wal/file_system.h"
 
@@ -36,7 +35,7 @@ Result<PartialFile> PartialFile::Open(const std::filesystem::path& target, const
   }
   // An older record must not outlive the lines that it speaks of.
   STATOR_TRY(partial.point_.Save(record));
-  const uint64_t sure_bytes = partial.CountOf("bytes");
+  const uint64_t sure_bytes = partial.NotedCount("bytes");
   STATOR_ASSIGN(const uint64_t size, partial.lines_.Size());
   if (size < sure_bytes) {
     return FileFault(partial.lines_.name(),
@@ -60,10 +59,10 @@ Result<OpenFile> PartialFile::OpenBeside(const std::filesystem::path& target, co
 }
 
 int64_t PartialFile::ItemsOf(const std::string& table) const {
-  return CountOf("items of " + table);
+  return NotedCount("items of " + table);
 }
 
-int64_t PartialFile::CountOf(const std::string& name) const {
+int64_t PartialFile::NotedCount(const std::string& name) const {
   const auto note = point_.notes.find(name);
   int64_t count = 0;
   return note != point_.notes.end() && absl::SimpleAtoi(note->second, &count) ? count : 0;
@@ -72,7 +71,7 @@ int64_t PartialFile::CountOf(const std::string& name) const {
 Status PartialFile::Append(const std::string& table, std::string_view text, int64_t items) {
   if (!empty() && std::chrono::steady_clock::now() >= next_save_) STATOR_TRY(Save());
   STATOR_TRY(lines_.Write(text));
-  point_.notes["bytes"] = std::to_string(CountOf("bytes") + std::ssize(text));
+  point_.notes["bytes"] = std::to_string(NotedCount("bytes") + std::ssize(text));
   point_.notes["items of " + table] = std::to_string(ItemsOf(table) + items);
   return {};
 }

@@ -16,7 +16,6 @@
 
 #include "app/endpoint/resume_point.h"
 #include "app/transfer/open_file.h"
-#include "app/wording.h"
 
 namespace stator::app::exporting {
 
@@ -30,7 +29,7 @@ class PartialFile {
   OpenFile& lines() { return lines_; }
   ScanPosition& PositionOf(const std::string& table) { return point_.scans[table]; }
   int64_t ItemsOf(const std::string& table) const;
-  bool empty() const { return CountOf("bytes") == 0; }
+  bool empty() const { return NotedCount("bytes") == 0; }
 
   // Adds a page's lines. The table's position must not yet have moved past that page.
   Status Append(const std::string& table, std::string_view text, int64_t items);
@@ -50,7 +49,7 @@ class PartialFile {
 
   static Result<OpenFile> OpenBeside(const std::filesystem::path& target, const char* suffix);
   Status MoveIntoPlace(OpenFile& file);
-  int64_t CountOf(const std::string& name) const;
+  int64_t NotedCount(const std::string& name) const;
 
   std::filesystem::path target_;
   OpenFile lines_;
