@@ -2,12 +2,9 @@
 
 #include <absl/strings/str_format.h>
 
-#include <sstream>
-
+#include "app/item_text.h"
 #include "app/printable.h"
-#include "app/wording.h"
 #include "core/errors/storage_errors.h"
-#include "core/shown_text.h"
 #include "core/try.h"
 #include "index/index_layout.h"
 #include "txn/durability/stored_definition.h"
@@ -73,16 +70,6 @@ Result<std::string> DescribeStep(const Step& step, bool in_full) {
       return std::string("reset  (every table goes)");
   }
   return errors::kMalformedStep();
-}
-
-std::string DescribeItem(const Item& item, bool in_full) {
-  constexpr size_t kLongestItemText = 300;
-  std::ostringstream out;
-  out << item;
-  std::string text = out.str();
-  if (in_full || text.size() <= kLongestItemText) return text;
-  return std::string(StartOf(text, kLongestItemText)) + "... (" +
-         CountOf(item.size_bytes(), "byte") + ")";
 }
 
 }  // namespace stator::app

@@ -12,7 +12,4 @@ namespace stator::app {
 // Unless `in_full`, a definition is summed up and a long item is cut short.
 Result<std::string> DescribeStep(const Step& step, bool in_full);
 
-// Such as {id: "7", lines: 3}. Unless `in_full`, a long one is cut short.
-std::string DescribeItem(const Item& item, bool in_full);
-
 }  // namespace stator::app

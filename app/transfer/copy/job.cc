@@ -4,8 +4,8 @@
 
 #include <chrono>
 
+#include "app/item_text.h"
 #include "app/printable.h"
-#include "app/storage/step_text.h"
 #include "app/transfer/item_keys.h"
 
 namespace stator::app::copy {

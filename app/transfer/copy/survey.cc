@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/storage/step_text.h"
+#include "app/item_text.h"
 #include "app/transfer/copy/spelling_check.h"
 #include "app/transfer/copy/translator.h"
 #include "app/transfer/item_keys.h"

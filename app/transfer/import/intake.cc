@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "app/item_text.h"
 #include "app/progress_line.h"
-#include "app/storage/step_text.h"
 #include "core/hash.h"
 #include "core/try.h"
 
