@@ -95,6 +95,7 @@ Operations AbsentFeatureOperations();
 Operations StreamOperations();
 // Under Stator.
 Operations ControlOperations();
+// Under Stator too, with names that start "Private.".
 Operations UnobservedOperations();
 
 }  // namespace stator::wire
