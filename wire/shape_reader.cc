@@ -132,8 +132,9 @@ void ShapeReader::NoteBadEnum(std::string_view value, const std::vector<std::str
                               const errors::ErrorText* own_text) {
   if (tolerant_) return;
   std::string listed;
-  for (const std::string_view name : allowed)
+  for (const std::string_view name : allowed) {
     listed.append(listed.empty() ? "" : ", ").append(name);
+  }
   if (own_text != nullptr) return NoteRefusal((*own_text)(listed));
   ++faults_;
   constraints_.BadEnum(PathTo({}), value, listed);

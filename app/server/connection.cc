@@ -157,8 +157,9 @@ void Connection::Discard() {
   socket_.async_read_some(asio::buffer(output_),
                           [self = shared_from_this()](SocketError error, size_t bytes) {
                             self->discarded_bytes_ += bytes;
-                            if (!error && self->discarded_bytes_ < kMaxDiscardedBytes)
+                            if (!error && self->discarded_bytes_ < kMaxDiscardedBytes) {
                               self->Discard();
+                            }
                           });
 }
 

@@ -88,8 +88,9 @@ HttpReply Router::Answer(const HttpRequest& request, wire::Session& session) {
 HttpReply Router::Route(const HttpRequest& request, wire::Session& session) {
   if (IsInspectorPath(request.path)) return AnswerInspector(request, databases_, inspector_body_);
   const std::optional<std::string_view> name = DatabaseName(request);
-  if (!name)
+  if (!name) {
     return {.status = 404, .body = session.Refuse(errors::kUnknownPath(request.path)).body};
+  }
   switch (request.method) {
     case Method::kPost:
       return Call(request, *name, session);

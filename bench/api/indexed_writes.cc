@@ -64,8 +64,9 @@ void WriteWithIndexes(benchmark::State& state) {
   Record record(kItemsPerPartition, kThreeIndexes);
   if (groups.empty()) {
     groups.resize(kSharedItems);
-    for (const uint32_t n : Shuffled(kSharedItems))
+    for (const uint32_t n : Shuffled(kSharedItems)) {
       store.Put(record.Set(n, groups[n] = n % kGroups));
+    }
   }
   while (state.KeepRunning()) {
     const uint32_t number = random.Below(kSharedItems);

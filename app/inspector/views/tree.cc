@@ -44,8 +44,9 @@ void DescribeEntries(const ScratchFork& scratch, const std::vector<const Blob*>&
 std::vector<const Blob*> ItemsOfLeaf(const Partition& partition, const Node* leaf) {
   std::vector<const Blob*> items;
   KeyRange range;
-  if (leaf != nullptr)
+  if (leaf != nullptr) {
     range = {leaf->entry(0).key(), KeyAfter(leaf->entry(leaf->size() - 1).key())};
+  }
   partition.Walk(range, Direction::kForward, [&](const Blob& item) {
     items.push_back(&item);
     return true;

@@ -141,8 +141,9 @@ TableDesign ReadTableSection(FieldReader& reader, const Node& section,
   if (const Node* indexes = section.Find("global_indexes")) {
     ReadGlobalIndexes(reader, *indexes, table);
   }
-  if (const Node* indexes = section.Find("local_indexes"))
+  if (const Node* indexes = section.Find("local_indexes")) {
     ReadLocalIndexes(reader, *indexes, table);
+  }
   if (const Node* types = section.Find("types")) ReadKeyTypes(reader, *types, table);
   return table;
 }

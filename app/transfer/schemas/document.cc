@@ -187,8 +187,9 @@ Result<NodePtr> ParseDocument(std::string_view text, const std::string& file) {
     // At a stray comma, yaml-cpp finds empty documents without end.
     YAML::Parser parser(lines);
     for (int documents = 0; parser.HandleNextDocument(builder); ++documents) {
-      if (documents == kMaxDocuments)
+      if (documents == kMaxDocuments) {
         return Fault(builder.root()->place, "a stray comma follows this value");
+      }
     }
     return builder.root();
   } catch (const DocumentRefusal& refusal) {
