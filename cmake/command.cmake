@@ -59,9 +59,12 @@ set_target_properties(stator_command PROPERTIES OUTPUT_NAME stator)
 
 # Loading Abseil's fifteen small shared libraries would be a sixth of the command's start. Where its
 # archives lie beside them, those come first, and the linker then finds the others unneeded.
-get_target_property(abseil_library absl::strings LOCATION)
-cmake_path(GET abseil_library PARENT_PATH abseil_folder)
-file(GLOB abseil_archives ${abseil_folder}/libabsl_*.a)
+get_target_property(abseil_is_installed absl::strings IMPORTED)
+if(abseil_is_installed)
+  get_target_property(abseil_library absl::strings LOCATION)
+  cmake_path(GET abseil_library PARENT_PATH abseil_folder)
+  file(GLOB abseil_archives ${abseil_folder}/libabsl_*.a)
+endif()
 if(abseil_archives AND CMAKE_SYSTEM_NAME STREQUAL Linux)
   target_link_libraries(stator_command PRIVATE stator_wire stator -Wl,--start-group
                                                ${abseil_archives} -Wl,--end-group)
