@@ -37,8 +37,9 @@ void AppendKeyComponent(std::string& key, std::string_view payload, bool is_last
 
 std::string TakeKeyComponent(std::string_view& key) {
   std::string payload;
-  for (; !key.starts_with(kTerminator); key.remove_prefix(key[0] == '\0' ? 2 : 1))
+  for (; !key.starts_with(kTerminator); key.remove_prefix(key[0] == '\0' ? 2 : 1)) {
     payload += key[0];
+  }
   key.remove_prefix(kTerminator.size());
   return payload;
 }

@@ -56,8 +56,9 @@ class Index {
   Partition CopyPartition(PartitionKey key) const;
   // Starts to load what a write under `key` will need.
   void Approach(KeyView key) const {
-    if (const Partition* partition = FindPartition(key.partition))
+    if (const Partition* partition = FindPartition(key.partition)) {
       partition->tree().Approach(key.sort);
+    }
   }
 
   // These two return the item that was there, if any.

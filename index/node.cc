@@ -145,8 +145,9 @@ Item Node::Remove(int i) {
   const uint32_t start = Start(i);
   const uint32_t end = ends()[i];
   std::memmove(suffixes() + start, suffixes() + end, Start(size()) - end);
-  for (int moved = i + 1; moved < size(); ++moved)
+  for (int moved = i + 1; moved < size(); ++moved) {
     ends()[moved - 1] = ends()[moved] - (end - start);
+  }
   std::copy(heads() + i + 1, heads() + size_, heads() + i);
   std::copy(slots() + i + 1, slots() + size_, slots() + i);
   heads()[--size_] = kPaddingHead;

@@ -31,8 +31,9 @@ Ref<TrieNode> TrieNode::Clone() const {
   const auto* bucket = static_cast<const Bucket*>(this);
   std::vector<Bucket::Entry> entries;
   entries.reserve(bucket->size());
-  for (int i = 0; i < bucket->size(); ++i)
+  for (int i = 0; i < bucket->size(); ++i) {
     entries.push_back({bucket->key(i), bucket->partition(i)});
+  }
   return Bucket::Build(entries);
 }
 

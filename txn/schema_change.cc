@@ -48,8 +48,9 @@ void SchemaChange::DropTable(const Table& table) {
 
 void SchemaChange::Reset() {
   Record(Step::Action::kReset, "");
-  for (const auto& [name, table] : tables())
+  for (const auto& [name, table] : tables()) {
     dropped_bytes_ += Checkpointer::EstimateBytes(*this, table);
+  }
   ReplaceTables(BuiltInTables(store().geometry_));
 }
 

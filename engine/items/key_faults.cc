@@ -113,8 +113,9 @@ Error ErrorForItem(const KeyFault& fault) {
 }
 
 Error ErrorForUpdatedValue(const KeyFault& fault) {
-  if (fault.kind == KeyFaultKind::kEmpty)
+  if (fault.kind == KeyFaultKind::kEmpty) {
     return errors::kIndexKeyUpdatedToEmpty(WhatIsEmpty(fault));
+  }
   return fault.kind == KeyFaultKind::kTooLarge ? errors::kIndexKeyUpdatedTooLarge()
                                                : errors::kIndexKeyUpdatedToWrongType();
 }

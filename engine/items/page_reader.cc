@@ -64,8 +64,9 @@ Result<Page> ReadPage(Visit& visit, const PageRequest& request, const PagePlan& 
                 .fetched_bytes = builder.fetched_bytes(),
                 .consistent = request.consistent,
                 .is_scan = !plan.partition};
-  if (const std::optional<Key>& key = first_key ? first_key : plan.partition)
+  if (const std::optional<Key>& key = first_key ? first_key : plan.partition) {
     read.start = key->view();
+  }
   STATOR_TRY(meter.ReadPage(*plan.table, *plan.index, read));
   Page page = std::move(builder).Finish();
   page.consumed_capacity = meter.Consumed();

@@ -47,8 +47,9 @@ class JointWrites {
     if (claim_ != nullptr) {
       STATOR_ASSIGN(replayed_sizes_, claim_->FindEarlier(transaction));
       // Fingerprints may collide, however seldom, and Charge() needs a size for each write.
-      if (is_replay())
+      if (is_replay()) {
         return replayed_sizes_.size() == writes_.size() ? Status() : errors::kTokenReused();
+      }
     }
     STATOR_ASSIGN(const std::vector<size_t> sizes, DecideAll(transaction));
     if (claim_ != nullptr) claim_->Stake(transaction, sizes);

@@ -85,8 +85,9 @@ class MoneyTransfer : public EngineTest {
 
   std::vector<Item> FromTable() {
     TransactGetItemsRequest request;
-    for (int i = 0; i < kAccounts; ++i)
+    for (int i = 0; i < kAccounts; ++i) {
       request.transact_items.push_back({"accounts", AccountKey(i)});
+    }
     std::vector<Item> accounts;
     for (const auto& account : db.TransactGetItems(request).value().responses) {
       accounts.push_back(account.value());
@@ -116,8 +117,9 @@ TEST_F(MoneyTransfer, TotalsAndTheIndexAlwaysAgree) {
   });
   {
     std::vector<std::jthread> tellers;
-    for (const unsigned seed : {1, 2, 3})
+    for (const unsigned seed : {1, 2, 3}) {
       tellers.emplace_back([this, seed] { MakeTransfers(seed); });
+    }
   }
   done = true;
   index_auditor.join();

@@ -55,8 +55,9 @@ class OrdersTest : public EngineTest {
   // The items' sort keys, one after another: "a b c".
   static std::string SortKeys(const std::vector<Item>& items) {
     std::string keys;
-    for (const Item& item : items)
+    for (const Item& item : items) {
       keys.append(keys.empty() ? "" : " ").append(item["sk"].AsString());
+    }
     return keys;
   }
 };

@@ -14,8 +14,9 @@ constexpr const char* kInsertC1 = "INSERT INTO orders VALUE {'pk': 'c', 'sk': 1}
 
 std::vector<std::string> MemberCodes(const BatchExecuteStatementResponse& batch) {
   std::vector<std::string> codes;
-  for (const auto& member : batch.responses)
+  for (const auto& member : batch.responses) {
     codes.push_back(member.error ? member.error->code : "");
+  }
   return codes;
 }
 

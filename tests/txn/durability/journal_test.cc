@@ -24,8 +24,9 @@ class JournalTest : public testing::Test {
     store_.reset();
     options.on_notice = [this](std::string_view notice) { notices_.emplace_back(notice); };
     store_ = Journal::OpenStore(folder_, options).value();
-    if (Visit(*store_).FindTable("t") == nullptr)
+    if (Visit(*store_).FindTable("t") == nullptr) {
       DefineTable(*store_, PlainTable("t")).ThrowIfError();
+    }
   }
 
   Status Put(const std::string& pk, const std::string& note) {
