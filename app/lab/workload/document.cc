@@ -3,10 +3,12 @@
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <set>
+#include <sstream>
 #include <utility>
 
 #include "app/printable.h"
@@ -98,6 +100,37 @@ Status CheckNotPasted(const std::string& text, const YamlCopier& copier) {
   return {};
 }
 
+// Notes where the latest document starts, and ignores what it holds.
+struct DocumentStart : YAML::EventHandler {
+  using Mark = const YAML::Mark&;
+  using Text = const std::string&;
+
+  void OnDocumentStart(Mark start) override { mark = start; }
+  void OnDocumentEnd() override {}
+  void OnNull(Mark, YAML::anchor_t) override {}
+  void OnAlias(Mark, YAML::anchor_t) override {}
+  void OnScalar(Mark, Text, YAML::anchor_t, Text) override {}
+  void OnSequenceStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnMapEnd() override {}
+
+  YAML::Mark mark;
+};
+
+// yaml-cpp cannot get past a stray comma, and would load empty documents there without end.
+Status CheckParserAdvances(const std::string& yaml, const YamlCopier& copier) {
+  std::istringstream lines(yaml);
+  YAML::Parser parser(lines);
+  DocumentStart start;
+  for (int previous = -1; parser.HandleNextDocument(start); previous = start.mark.pos) {
+    if (start.mark.pos == previous) {
+      return copier.Fault(start.mark.line + 1, "there is a stray comma or mark here. Remove it");
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 const Node* Node::Find(std::string_view entry) const {
@@ -113,6 +146,7 @@ Result<Node> ParseYaml(const std::string& text, std::string_view file, const Doc
   STATOR_ASSIGN(const std::string lines, schemas::AsYaml(text, std::string(file)));
   STATOR_TRY(CheckNotPasted(lines, copier));
   try {
+    STATOR_TRY(CheckParserAdvances(lines, copier));
     std::vector<YAML::Node> documents = YAML::LoadAll(lines);
     std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
     if (documents.empty()) {

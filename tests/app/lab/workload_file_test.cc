@@ -44,6 +44,9 @@ TEST(WorkloadFileTest, AMistakeGetsItsLineAndTheFix) {
     EXPECT_THAT(ParseEdited({{right, wrong}}), IsRefused(std::string("mine.yaml, ") + message));
   }
   EXPECT_THAT(ParseWorkload("# nothing\n", "mine.yaml"), IsRefused("it is empty"));
+  for (const char* text : {"\n,", "\n\"a\",b", "{a: 1}\n, {b: 2}"}) {
+    EXPECT_THAT(ParseWorkload(text, "mine.yaml"), IsRefused("line 2: there is a stray comma"));
+  }
   EXPECT_THAT(ParseWorkload("just words", "mine.yaml"), IsRefused("Write `name: value` lines"));
   EXPECT_THAT(ParseEdited({{"\n", "\r"}}), Succeeds());
   EXPECT_THAT(LoadWorkload("adit"), IsRefused("the built-in workloads are: audit, counter"));
