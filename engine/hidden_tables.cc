@@ -6,6 +6,7 @@
 #include "engine/streams/stream_catalog.h"
 #include "engine/streams/stream_log.h"
 #include "engine/tables/arn.h"
+#include "engine/tables/throughput.h"
 
 namespace stator {
 namespace {
@@ -47,6 +48,7 @@ bool IsSoundTable(const Table& table, const Catalog& tables) {
       definition.backup.has_value() != table.name().starts_with(kBackupTablePrefix)) {
     return false;
   }
+  if (!HasSoundThroughput(definition.description)) return false;
   if (definition.stream) return IsSoundStream(table);
   if (table.name() == kTokenTable) {
     return IsBareTable(table, {{std::string(kTokenAttribute), Type::kString}}) &&

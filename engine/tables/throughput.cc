@@ -15,6 +15,19 @@ constexpr int64_t kOnDemandWarmWrites = 4'000;
 // As an on-demand ceiling in UpdateTable, this removes the ceiling.
 constexpr int64_t kRemoveCeiling = -1;
 
+template <typename Description>
+bool FiguresAreInRange(const Description& table_or_index) {
+  const ProvisionedThroughputDescription& provisioned = table_or_index.provisioned_throughput;
+  const auto ceilings = table_or_index.on_demand_throughput.value_or(OnDemandThroughput{});
+  const auto warm = table_or_index.warm_throughput.value_or(WarmThroughputDescription{});
+  const auto [least, most] = std::minmax(
+      {provisioned.read_capacity_units, provisioned.write_capacity_units,
+       provisioned.number_of_decreases_today, ceilings.max_read_request_units.value_or(0),
+       ceilings.max_write_request_units.value_or(0), warm.read_units_per_second,
+       warm.write_units_per_second});
+  return least >= 0 && most <= kMaxCapacityUnits;
+}
+
 }  // namespace
 
 BillingMode BillingModeOf(const TableDescription& table) {
@@ -27,6 +40,13 @@ int64_t DecreasesToday(const ProvisionedThroughputDescription& provisioned, Time
   const Timestamp midnight = std::chrono::floor<std::chrono::days>(now);
   return provisioned.last_decrease_date_time >= midnight ? provisioned.number_of_decreases_today
                                                          : 0;
+}
+
+bool HasSoundThroughput(const TableDescription& table) {
+  const std::vector<GlobalSecondaryIndexDescription>& indexes = table.global_secondary_indexes;
+  return FiguresAreInRange(table) &&
+         std::all_of(indexes.begin(), indexes.end(),
+                     FiguresAreInRange<GlobalSecondaryIndexDescription>);
 }
 
 ThroughputEditor::ThroughputEditor(TableDescription& table)

@@ -19,6 +19,8 @@ namespace stator {
 BillingMode BillingModeOf(const TableDescription& table);
 // The stored count is of the day of the last decrease. A day is UTC's.
 int64_t DecreasesToday(const ProvisionedThroughputDescription& provisioned, Timestamp now);
+// Whether every figure of the table and its indexes is one that requests could have led to.
+bool HasSoundThroughput(const TableDescription& table);
 
 // What a request asks for one table or index.
 struct ThroughputChange {

@@ -87,6 +87,20 @@ TEST_F(HiddenTablesTest, ATableWithAnothersArnIsRefused) {
   ExpectRefusalOf("things");
 }
 
+TEST_F(HiddenTablesTest, AThroughputBelowZeroIsRefused) {
+  Redefine("things", [](TableDefinition& table) {
+    table.description.provisioned_throughput.read_capacity_units = INT64_MIN;
+  });
+  ExpectRefusalOf("things");
+}
+
+TEST_F(HiddenTablesTest, AThroughputThatNoRequestCouldSetIsRefused) {
+  Redefine("things", [](TableDefinition& table) {
+    table.description.warm_throughput->write_units_per_second = INT64_MAX;
+  });
+  ExpectRefusalOf("things");
+}
+
 TEST_F(HiddenTablesTest, NoRegionOrAccountMakesAFolderThatWillNotOpen) {
   db = Database();
   Options options = options_;
