@@ -54,7 +54,8 @@ thread_local constinit SpareBlocks spares;
 [[gnu::noinline]] void* AllocateFromHeap(size_t size) {
   void* memory = TheHeap().allocate(size);
   STATOR_INVARIANT(memory != nullptr && "out of memory");
-  if (TheHeap().is_mimalloc()) AskForHugePagesAround(memory);
+  thread_local unsigned calls = 0;  // Asking reads other threads' tallies, so it is kept rare.
+  if (++calls % 32 == 0 && TheHeap().is_mimalloc()) AskForHugePagesAround(memory);
   return memory;
 }
 

@@ -6,6 +6,8 @@
 #include <atomic>
 #include <cstdint>
 
+#include "core/memory_use.h"
+
 namespace stator {
 
 void AskForHugePagesAround([[maybe_unused]] const void* block) {
@@ -21,6 +23,7 @@ void AskForHugePagesAround([[maybe_unused]] const void* block) {
   if (offset < kHugePageBytes * 3 / 4) return;
   std::atomic<uintptr_t>& slot = asked[segment % asked.size()];
   if (slot.load(std::memory_order_relaxed) == segment) return;
+  if (MemoryInUsePerThread() < 2 * kHugePageBytes) return;
   slot.store(segment, std::memory_order_relaxed);
   // It is only advice, so a refusal does not matter.
   madvise(const_cast<char*>(static_cast<const char*>(block)) - offset, kSegmentBytes,

@@ -67,6 +67,12 @@ size_t MemoryInUse() {
   return static_cast<size_t>(std::max<int64_t>(sum, 0));
 }
 
+size_t MemoryInUsePerThread() {
+  size_t threads = 0;
+  for (const Tally* tally = all_tallies; tally != nullptr; tally = tally->next) ++threads;
+  return MemoryInUse() / std::max<size_t>(threads, 1);
+}
+
 bool MemoryIsWithin(size_t limit, size_t added) {
   constexpr size_t kLargestAllowance = size_t{32} << 10;
   // The caller does not know what nodes it has added or copied.

@@ -20,6 +20,8 @@ void CountMemory(int64_t bytes);
 
 // It reads every thread's tally.
 size_t MemoryInUse();
+// That, over the most threads that have had a tally at once.
+size_t MemoryInUsePerThread();
 
 // Whether MemoryInUse() is at most `limit`, for a caller that has just added about `added` bytes.
 // A no is exact. A yes lets this thread add up to 32 KiB more before it looks again.

@@ -9,6 +9,8 @@
 #include <sstream>
 #include <string>
 
+#include "core/memory_use.h"
+
 namespace stator {
 namespace {
 
@@ -31,7 +33,7 @@ bool HasAskedForHugePages(const char* address) {
   return false;
 }
 
-TEST(HugePages, ASegmentAsksOnlyOnceItHasGrown) {
+TEST(HugePages, ASegmentAsksOnlyOnceItAndTheDataHaveGrown) {
   if (!std::filesystem::exists("/sys/kernel/mm/transparent_hugepage")) GTEST_SKIP();
   constexpr size_t kSegment = 32 * kMiB;
   void* const room = mmap(nullptr, 3 * kSegment, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -39,6 +41,10 @@ TEST(HugePages, ASegmentAsksOnlyOnceItHasGrown) {
   const char* const segment =
       static_cast<char*>(room) + kSegment - reinterpret_cast<uintptr_t>(room) % kSegment;
 
+  AskForHugePagesAround(segment + 2 * kMiB);
+  EXPECT_FALSE(HasAskedForHugePages(segment));
+
+  const CountedMemory much_data(1024 * kMiB);
   AskForHugePagesAround(segment + kMiB);
   EXPECT_FALSE(HasAskedForHugePages(segment));
   AskForHugePagesAround(segment + 2 * kMiB);
