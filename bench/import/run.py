@@ -56,7 +56,7 @@ def measure(stator: str, put_records: str, items: Path, form: str, count: int) -
     with tempfile.TemporaryDirectory(dir=".") as data:
         table = ["--table", "Bench", "--key", "pk:S,sk:S"]
         imported = run(stator, "import", str(items), *table, "--data-dir", data)
-    if imported.output != f"loaded Bench: {count} items\n":
+    if imported.output != f"loaded Bench: {count:,} items\n":
         raise SystemExit(f"the import said: {imported.output}")
     in_memory = run(put_records, str(count))
     beyond = imported.peak_megabytes - in_memory.peak_megabytes
