@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(stator VERSION 0.1.0 LANGUAGES CXX)
+project(stator VERSION 0.2.0 LANGUAGES CXX)
 
 option(STATOR_BUILD_APP "Build the stator command" ${PROJECT_IS_TOP_LEVEL})
 option(STATOR_BUILD_C "Build the shared library for C" ${PROJECT_IS_TOP_LEVEL})
