@@ -11,6 +11,7 @@
 #include "tools/output/terminal.h"
 #include "tools/storage/database_folders.h"
 #include "tools/transfer/endpoint/endpoint.h"
+#include "tools/transfer/endpoint/table_scan.h"
 
 namespace stator::app {
 namespace {
@@ -89,6 +90,17 @@ Result<std::unique_ptr<Endpoint>> OpenEndpoint(const EndpointFlags& flags, Endpo
   if (use == EndpointUse::kWrite && may_be_new) return OpenDataFolder(flags.data_dir, use);
   STATOR_ASSIGN(const EndpointFlags chosen, ChooseDatabase(flags, /*wants_every_table=*/false));
   return OpenDataFolder(chosen.data_dir, use);
+}
+
+void AddRateFlag(CLI::App& command, std::optional<double>& rate, const std::string& flag) {
+  const auto take = [&rate, flag](double units) {
+    if (!(units >= 0.1)) throw CLI::ValidationError(flag + " must be 0.1 or more");
+    rate = units;
+  };
+  command
+      .add_option_function<double>(
+          flag, take, "The most to use in a second. By default, a quarter of the table's capacity")
+      ->type_name("N");
 }
 
 }  // namespace stator::app

@@ -1,6 +1,5 @@
 #include "tools/transfer/endpoint/table_scan.h"
 
-#include <CLI/CLI.hpp>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 
@@ -155,17 +154,6 @@ Status TableSource::Scan(const TableDescription& table, const std::string& doing
   };
   return ScanFrom(endpoint, {.table_name = table.table_name, .consistent_read = true}, position,
                   count_and_visit, rate);
-}
-
-void AddRateFlag(CLI::App& command, std::optional<double>& rate, const std::string& flag) {
-  const auto take = [&rate, flag](double units) {
-    if (!(units >= 0.1)) throw CLI::ValidationError(flag + " must be 0.1 or more");
-    rate = units;
-  };
-  command
-      .add_option_function<double>(
-          flag, take, "The most to use in a second. By default, a quarter of the table's capacity")
-      ->type_name("N");
 }
 
 void Describe(auto& shape, SegmentPosition& segment) {
