@@ -25,7 +25,7 @@ def missing_from(cell):
 
 
 def test_every_promise_names_tests_that_exist():
-    promises, _, _ = (ROOT / "docs" / "promises.md").read_text().partition("## Coverage")
+    promises = (ROOT / "docs" / "promises.md").read_text()
     cells = ROW.findall(promises)
     assert len(cells) > 20
     assert [word for cell in cells for word in missing_from(cell)] == []

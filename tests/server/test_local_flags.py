@@ -185,7 +185,7 @@ def test_a_db_file_is_named_and_left_as_it_is(start_local, tmp_path):
 
 
 def test_the_manual_s_command_moves_tables_over(url, run_stator, tmp_path):
-    manual = (Path(__file__).parents[2] / "docs/server.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/moving.md").read_text()
     command = re.search(r"^stator (copy \S+) \S+ (\S+) \S+$", manual, re.MULTILINE)
     index = {"IndexName": "again", "KeySchema": TABLE["KeySchema"]}
     index["Projection"] = {"ProjectionType": "ALL"}
