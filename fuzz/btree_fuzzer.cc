@@ -1,76 +1,16 @@
 // Four B+trees, which are copied over one another, each beside a std::map. Every answer must be the
 // map's, the structure checker must pass after every step, and no write may show in another copy.
 
-#include <algorithm>
 #include <array>
-#include <map>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include "core/invariant.h"
 #include "fuzz/choices.h"
 #include "fuzz/fuzzers.h"
-#include "index/check.h"
+#include "fuzz/modelled_tree.h"
 
 namespace stator::fuzz {
 namespace {
-
-class ModelledTree {
- public:
-  explicit ModelledTree(int fanout) : fanout_(fanout) {}
-
-  void Put(const std::string& key, const Item& item) {
-    const Item replaced = tree_.Put(key, item, fanout_);
-    STATOR_INVARIANT(Blob::Of(replaced) == Blob::Of(std::exchange(model_[key], item)));
-  }
-
-  void Erase(const std::string& key) {
-    STATOR_INVARIANT(Blob::Of(tree_.Erase(key, fanout_)) == Expected(key));
-    model_.erase(key);
-  }
-
-  // Erases up to `count` keys from `first` on, leaving `gap` keys after each.
-  void EraseRun(const std::string& first, int count, int gap) {
-    for (auto next = model_.lower_bound(first); count > 0 && next != model_.end(); --count) {
-      const std::string key = next->first;
-      for (int step = 0; step <= gap && next != model_.end(); ++step) ++next;
-      Erase(key);
-    }
-  }
-
-  void CheckFind(const std::string& key) const {
-    STATOR_INVARIANT(tree_.Find(key) == Expected(key));
-  }
-
-  void CheckWalk(const KeyRange& range, Direction direction) const {
-    std::vector<const std::pair<const std::string, Item>*> expected;
-    for (auto at = model_.lower_bound(range.low); at != model_.end(); ++at) {
-      if (range.high && at->first >= *range.high) break;
-      expected.push_back(&*at);
-    }
-    if (direction == Direction::kBackward) std::reverse(expected.begin(), expected.end());
-    Cursor cursor(tree_, range, direction);
-    for (const auto* entry : expected) {
-      STATOR_INVARIANT(!cursor.done() && cursor.key() == entry->first);
-      STATOR_INVARIANT(&cursor.item() == Blob::Of(entry->second));
-      cursor.Next();
-    }
-    STATOR_INVARIANT(cursor.done());
-  }
-
-  void CheckStructure() const { CheckTree(tree_, fanout_).ThrowIfError(); }
-
- private:
-  const Blob* Expected(const std::string& key) const {
-    const auto found = model_.find(key);
-    return found != model_.end() ? Blob::Of(found->second) : nullptr;
-  }
-
-  int fanout_;
-  BTree tree_;
-  std::map<std::string, Item> model_;
-};
 
 // Stems give nodes prefixes of many lengths, and make heads tie.
 std::string ChooseTreeKey(Choices& choices) {
@@ -117,15 +57,21 @@ void FuzzBTree(std::string_view input) {
       choices.Among(std::array{4, 4, 5, 6, 12, Node::kDefaultFanout, Node::kMaxFanout});
   std::vector<ModelledTree> trees(4, ModelledTree(fanout));
   for (int serial = 0; !choices.done(); ++serial) {
-    ModelledTree& tree = trees[choices.Below(trees.size())];
+    const int number = choices.Below(trees.size());
+    ModelledTree& tree = trees[number];
+    Tell("On tree ", number, ", of fanout ", fanout, ":");
     if (choices.OneIn(8)) {
       tree.CheckWalk({}, Direction::kBackward);
-      tree = trees[choices.Below(trees.size())];
+      const int original = choices.Below(trees.size());
+      Tell("It becomes a copy of tree ", original);
+      tree = trees[original];
     }
+    if (narrating) Tell(Drawing(tree.tree()));
     TakeTreeStep(tree, serial, choices);
     tree.CheckStructure();
   }
   for (; !trees.empty(); trees.pop_back()) {
+    Tell("A last look at tree ", trees.size() - 1);
     trees.back().CheckStructure();
     trees.back().CheckWalk({}, Direction::kForward);
   }

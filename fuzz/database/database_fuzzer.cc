@@ -10,6 +10,7 @@
 #include "core/invariant.h"
 #include "fuzz/database/durable_twin.h"
 #include "fuzz/fuzzers.h"
+#include "fuzz/narration.h"
 #include "tests/index/sample_tables.h"
 
 namespace stator::fuzz {
@@ -34,6 +35,8 @@ void FuzzDatabase(std::string_view input) {
   const JournalOptions options = ChooseOptions(choices);
   const Concurrency concurrency =
       choices.OneIn(3) ? Concurrency::kLocking : Concurrency::kOptimistic;
+  Tell("Sync: ", options.sync == SyncMode::kAlways ? "always" : "never",
+       ". Concurrency: ", concurrency == Concurrency::kLocking ? "locking" : "optimistic");
   DurableTwin durable(options, concurrency, choices.Below(256));
   std::array<std::unique_ptr<Twin>, 2> forks;
   CallMaker maker(choices);
@@ -49,8 +52,10 @@ void FuzzDatabase(std::string_view input) {
     const bool is_fork = chosen < forks.size() && forks[chosen];
     Twin& twin = is_fork ? *forks[chosen] : durable.twin();
     const int kind = choices.Below(24);
+    if (is_fork && kind != 21 && kind != 22) Tell("(the next step is in fork ", chosen, ")");
     if (kind == 23) {
       std::unique_ptr<Twin>& fork = forks[choices.Below(forks.size())];
+      Tell("fork, to make fork ", &fork - forks.data());
       if (fork) fork->CheckEverything();
       fork = std::make_unique<Twin>(twin.database().Fork(), twin.model(), twin.now());
     } else if (kind == 22) {

@@ -1,12 +1,14 @@
 #include "fuzz/database/durable_twin.h"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <utility>
 
 #include "core/clock.h"
-#include "core/invariant.h"
+#include "fuzz/database/translation.h"
 #include "fuzz/inspection.h"
+#include "fuzz/narration.h"
 
 namespace stator::fuzz {
 
@@ -23,8 +25,9 @@ Result<Database> DurableTwin::Open(int now) const {
 
 void DurableTwin::Mount(std::shared_ptr<wal::SimulatedFolder> folder) {
   folder_ = std::move(folder);
-  folder_->before_step = [this](wal::SimulatedFolder::Step /*step*/) {
+  folder_->before_step = [this](wal::SimulatedFolder::Step step) {
     if (countdown_ == 0 || --countdown_ > 0) return true;
+    Tell("  the disk is about to ", wal::SimulatedFolder::NameOf(step));
     Strike();
     return mishap_ != Mishap::kDiskFailure;
   };
@@ -40,22 +43,26 @@ void DurableTwin::Arm(Mishap mishap, int calls) {
 
 // The database goes on to the end of its call, and does not know that the copy has been taken.
 void DurableTwin::Strike() {
+  constexpr std::array kMishaps = {"THE PROCESS IS KILLED", "THE POWER FAILS", "THE DISK FAILS"};
+  Tell("  ", kMishaps[static_cast<int>(mishap_)]);
   struck_ = true;
   if (mishap_ == Mishap::kKill) wreck_ = folder_->AfterKill();
   if (mishap_ == Mishap::kPowerCut) wreck_ = folder_->AfterPowerCut();
 }
 
 void DurableTwin::Checkpoint() {
+  Tell("checkpoint");
   const Status status = twin_->database().Checkpoint();
-  STATOR_INVARIANT(status.ok() || (struck_ && !wreck_));
+  if (!struck_ || wreck_) status.ThrowIfError();
   if (status.ok() && !wreck_) unsynced_ = {twin_->model()};
 }
 
 void DurableTwin::Settle(Choices& choices) {
   const bool acknowledged = !wreck_ && !twin_->broken();
   if (twin_->broken()) {
-    STATOR_INVARIANT(struck_ && !wreck_);
-    STATOR_INVARIANT(ReadBack(twin_->database()) == unsynced_.back());
+    Require(struck_ && !wreck_, "a call had an internal error, though the disk had not failed");
+    Require(ReadBack(twin_->database()) == unsynced_.back(),
+            "after the disk failed, reads must show just what had been acknowledged");
   }
   if (!struck_ && twin_->model() == unsynced_.back()) return;
   if (acknowledged && options_.sync == SyncMode::kAlways) unsynced_.clear();
@@ -80,15 +87,19 @@ void DurableTwin::Restart(Choices& choices) {
       mishap_ = static_cast<Mishap>(choices.Below(3));
       countdown_ = 1 + choices.Below(12);
     }
+    Tell("restart");
     opened = Open(now);
-    STATOR_INVARIANT(opened->ok() || (struck_ && !wreck_));
+    if (!struck_ || wreck_) opened->status().ThrowIfError();
   }
   if (!may_advance_clock()) countdown_ = 0;
   // A restart ends the grace of items that were written expired.
   for (model::Database& state : unsynced_) state.Expire(now);
   model::Database found = ReadBack(**opened);
   const auto oldest = lost_power ? unsynced_.begin() : unsynced_.end() - 2;
-  STATOR_INVARIANT(std::find(oldest, unsynced_.end(), found) != unsynced_.end());
+  if (std::find(oldest, unsynced_.end(), found) == unsynced_.end()) {
+    Fail("the restart lost or invented a write\nIt found:" + Described(found) +
+         "\nIt must find this, or a state that came after:" + Described(*oldest));
+  }
   CheckStructure(**opened);
   unsynced_ = {found};
   twin_.emplace(std::move(**opened), std::move(found), now);

@@ -1,9 +1,12 @@
 #include "fuzz/database/translation.h"
 
+#include <absl/strings/str_cat.h>
+
 #include <algorithm>
 #include <array>
 
 #include "core/invariant.h"
+#include "fuzz/narration.h"
 
 namespace stator::fuzz {
 namespace {
@@ -40,6 +43,21 @@ GlobalSecondaryIndex DefineIndex(int table, int index, std::vector<AttributeDefi
   return definition;
 }
 
+std::string DescribedCell(const model::Cell& cell) {
+  if (const int* number = std::get_if<int>(&cell)) return std::to_string(*number);
+  return cell.index() == 0 ? "nothing" : '"' + Printable(std::get<std::string>(cell)) + '"';
+}
+
+std::string DescribedTest(const char* word, const model::Test& test) {
+  using model::Test;
+  if (test.kind == Test::kNone) return "";
+  constexpr std::array kKinds = {"=", "<", "<=", ">", ">=", "between", "begins with", "is absent"};
+  return absl::StrCat(" ", word, " ", kColumnNames[test.column], " ",
+                      kKinds[test.kind - Test::kEqual],
+                      test.kind == Test::kAbsent ? "" : " " + DescribedCell(test.value),
+                      test.kind == Test::kBetween ? " and " + DescribedCell(test.upper) : "");
+}
+
 }  // namespace
 
 std::string TableName(int table) { return table == model::kSortedTable ? "sorted" : "flat"; }
@@ -72,6 +90,63 @@ model::Row ToRow(const Item& item) {
     }
   }
   return row;
+}
+
+std::string Described(const model::Row& row) {
+  std::string text;
+  for (size_t column = 0; column < row.size(); ++column) {
+    if (row[column].index() == 0) continue;
+    absl::StrAppend(&text, text.empty() ? "" : ", ", kColumnNames[column], ": ",
+                    DescribedCell(row[column]));
+  }
+  return "{" + text + "}";
+}
+
+std::string Described(const model::Call& call) {
+  if (const auto* get = std::get_if<model::Get>(&call)) {
+    return "get " + TableName(get->table) + " " + Described(get->key);
+  }
+  if (const auto* query = std::get_if<model::Query>(&call)) {
+    return absl::StrCat("query ", TableName(query->table), " ",
+                        IndexName(query->index).value_or("itself"), " ", Described(query->fixed),
+                        DescribedTest("where", query->range), DescribedTest("if", query->filter),
+                        query->forward ? "" : " backward", " limit ", query->limit,
+                        query->after ? " after " + Described(*query->after) : "");
+  }
+  using model::Write;
+  const auto& write = std::get<Write>(call);
+  constexpr std::array kKinds = {"put", "delete", "set", "remove", "add", "check"};
+  std::string text = kKinds[write.kind];
+  if (write.kind >= Write::kSet && write.kind <= Write::kAdd) {
+    absl::StrAppend(&text, " ", kColumnNames[write.column],
+                    write.kind == Write::kRemove ? "" : " " + DescribedCell(write.value), " in");
+  }
+  return absl::StrCat(text, " ", TableName(write.table), " ", Described(write.row),
+                      DescribedTest("if", write.condition));
+}
+
+std::string Described(const model::Toggle& toggle) {
+  const std::string table = "the table " + TableName(toggle.table);
+  if (toggle.index == model::kTimeToLive) return "switch the time to live of " + table;
+  const std::optional<std::string> index = IndexName(toggle.index);
+  return "create or drop " + (index ? "the index " + *index + " of " : "") + table;
+}
+
+std::string Described(const model::Answer& answer) {
+  constexpr std::array kOutcomes = {"done", "condition failed", "refused", "conflict", "broken"};
+  std::string text = kOutcomes[answer.outcome];
+  if (answer.scanned > 0) absl::StrAppend(&text, ", scanned ", answer.scanned);
+  for (const model::Row& row : answer.rows) text += " " + Described(row);
+  return answer.last_key ? text + ", last key " + Described(*answer.last_key) : text;
+}
+
+std::string Described(const model::Database& database) {
+  std::string text;
+  for (const auto& [number, table] : database.tables) {
+    absl::StrAppend(&text, "\n  ", TableName(number), " (", table.indexes.size() - 1, " indexes):");
+    for (const auto& [key, row] : table.rows) text += " " + Described(row);
+  }
+  return text.empty() ? " no tables" : text;
 }
 
 std::string ExpressionWriter::Placeholder(const model::Cell& cell) {

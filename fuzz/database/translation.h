@@ -18,6 +18,13 @@ std::optional<std::string> IndexName(int index);
 Item ToItem(const model::Row& row);
 model::Row ToRow(const Item& item);
 
+// For people to read.
+std::string Described(const model::Row& row);
+std::string Described(const model::Call& call);
+std::string Described(const model::Toggle& toggle);
+std::string Described(const model::Answer& answer);
+std::string Described(const model::Database& database);
+
 // The expressions of one request, which share their values.
 class ExpressionWriter {
  public:

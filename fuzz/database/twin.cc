@@ -1,10 +1,8 @@
 #include "fuzz/database/twin.h"
 
-#include <iostream>
-
-#include "core/invariant.h"
 #include "fuzz/database/translation.h"
 #include "fuzz/inspection.h"
+#include "fuzz/narration.h"
 
 namespace stator::fuzz {
 namespace {
@@ -16,12 +14,6 @@ model::Answer RunOn(model::Database& model, const model::Call& call) {
   return std::visit([&](const auto& each) { return model.Run(each); }, call);
 }
 
-void Show(const char* whose, const model::Answer& answer) {
-  std::cerr << whose << ": outcome " << answer.outcome << ", scanned " << answer.scanned << '\n';
-  for (const model::Row& row : answer.rows) std::cerr << "  " << ToItem(row) << '\n';
-  if (answer.last_key) std::cerr << "  last key " << ToItem(*answer.last_key) << '\n';
-}
-
 }  // namespace
 
 void Twin::TakeStep(CallMaker& maker, Choices& choices) {
@@ -30,6 +22,10 @@ void Twin::TakeStep(CallMaker& maker, Choices& choices) {
     Run(maker.MakeCall());
   } else if (kind < 6) {
     const std::vector<model::Write> writes = maker.MakeWrites();
+    Tell("TransactWriteItems:");
+    for (const model::Write& write : writes) {
+      if (narrating) Tell("  ", Described(write));
+    }
     Compare(Ask(database_, writes), model_.Run(writes));
     NoteWrite();
   } else if (kind < 8) {
@@ -46,11 +42,13 @@ void Twin::TakeStep(CallMaker& maker, Choices& choices) {
 }
 
 void Twin::Toggle(const model::Toggle& toggle) {
+  if (narrating) Tell(Described(toggle));
   Compare(Ask(database_, toggle), model_.Run(toggle));
   NoteWrite();
 }
 
 void Twin::AdvanceClock(int seconds) {
+  Tell("the clock moves to ", now_ + seconds);
   database_.AdvanceClock(Seconds(seconds)).status().ThrowIfError();
   now_ += seconds;
   model_.Expire(now_);
@@ -58,6 +56,7 @@ void Twin::AdvanceClock(int seconds) {
 }
 
 model::Answer Twin::Run(const model::Call& call) {
+  if (narrating) Tell(Described(call));
   model::Answer answer = Ask(database_, call);
   Compare(answer, RunOn(model_, call));
   if (std::holds_alternative<model::Write>(call)) NoteWrite();
@@ -78,6 +77,7 @@ void Twin::ScanOn(CallMaker& maker, Choices& choices) {
                                .total_segments = 1 + choices.Below(3)},
                   model_);
   }
+  Tell("a scan reads a page");
   if (!scan_->ReadPage(database_, model_)) scan_.reset();
 }
 
@@ -85,7 +85,9 @@ void Twin::ScanOn(CallMaker& maker, Choices& choices) {
 // tells.
 void Twin::CallWithin(std::optional<OpenTransaction>& open, const model::Call& call) {
   if (!open) open.emplace(OpenTransaction{database_.Begin(), {}, model_});
+  if (narrating) Tell("T", &open - transactions_.data(), ": ", Described(call));
   model::Answer answer = Ask(open->transaction, call);
+  if (narrating) Tell("  -> ", Described(answer));
   if (open->view) Compare(answer, RunOn(*open->view, call));
   if (answer.outcome == model::Answer::kConflict) return open.reset();
   if (answer.outcome != model::Answer::kRefused) {
@@ -96,11 +98,16 @@ void Twin::CallWithin(std::optional<OpenTransaction>& open, const model::Call& c
 // Serializable: if it commits, all its calls would have had the same answers at this instant.
 void Twin::Commit(std::optional<OpenTransaction>& open) {
   if (!open) return;
+  Tell("T", &open - transactions_.data(), ": commit");
   const model::Answer outcome = AnswerOf(open->transaction.Commit());
+  if (narrating) Tell("  -> ", Described(outcome));
   if (outcome.outcome == model::Answer::kConflict) {
-    STATOR_INVARIANT(!open->view);
+    Require(!open->view, "a transaction had a conflict, though nobody else had written");
   } else {
-    for (const auto& [call, answer] : open->history) Compare(answer, RunOn(model_, call));
+    for (const auto& [call, answer] : open->history) {
+      if (narrating) Tell("  having committed, it must get the same now from: ", Described(call));
+      Compare(answer, RunOn(model_, call));
+    }
     Compare(outcome, {});
     NoteWrite();
   }
@@ -109,11 +116,9 @@ void Twin::Commit(std::optional<OpenTransaction>& open) {
 
 void Twin::Compare(const model::Answer& answer, const model::Answer& expected) {
   broken_ |= answer.outcome == model::Answer::kBroken;
-  if (!broken_ && answer != expected) {
-    Show("database", answer);
-    Show("model", expected);
-  }
-  STATOR_INVARIANT(broken_ || answer == expected);
+  if (broken_ || answer == expected) return;
+  Fail("the database and its model answer differently\n  database: " + Described(answer) +
+       "\n  model:    " + Described(expected));
 }
 
 void Twin::NoteWrite() {
@@ -128,7 +133,11 @@ void Twin::CheckEverything() {
   while (scan_ && scan_->ReadPage(database_, model_)) {
   }
   scan_.reset();
-  STATOR_INVARIANT(!broken_ && ReadBack(database_) == model_);
+  Require(!broken_, "a call failed with an internal error");
+  if (const model::Database found = ReadBack(database_); found != model_) {
+    Fail("the data is not the model's\nThe database has:" + Described(found) +
+         "\nThe model has:" + Described(model_));
+  }
   CheckStructure(database_);
 }
 

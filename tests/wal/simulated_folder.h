@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <map>
 #include <memory>
@@ -21,6 +22,10 @@ namespace stator::wal {
 class SimulatedFolder final : public Folder {
  public:
   enum class Step { kCreate, kWrite, kTruncate, kSync, kRename, kRemove, kSyncFolder };
+  static const char* NameOf(Step step) {
+    return std::array{"create a file", "write",         "truncate",       "sync",
+                      "rename a file", "remove a file", "sync the folder"}[static_cast<int>(step)];
+  }
 
   explicit SimulatedFolder(uint64_t seed) : dice_(seed) {}
 
