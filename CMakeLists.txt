@@ -7,6 +7,7 @@ option(STATOR_BUILD_PYTHON "Build the Python package, and the command with it" O
 option(STATOR_BUILD_TESTS "Build the tests" OFF)
 option(STATOR_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(STATOR_BUILD_TOUR "Build the programs of docs/tour" OFF)
+option(STATOR_BUILD_COURSE "Prepare the programs that scripts/course builds" OFF)
 option(STATOR_BUILD_FUZZERS "Build the fuzzers, which need Clang" OFF)
 set(STATOR_SANITIZERS "" CACHE STRING "What to pass to -fsanitize=, such as address,undefined")
 
@@ -47,4 +48,8 @@ endif()
 
 if(STATOR_BUILD_TOUR)
   add_subdirectory(docs/tour/programs)
+endif()
+
+if(STATOR_BUILD_COURSE)
+  add_subdirectory(tests/course EXCLUDE_FROM_ALL)
 endif()
