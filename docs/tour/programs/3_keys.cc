@@ -1,3 +1,4 @@
+#include <absl/strings/escaping.h>
 #include <absl/strings/str_format.h>
 
 #include <iomanip>
@@ -57,7 +58,7 @@ void ShowPairs() {
   InByteOrder joined;
   InByteOrder encoded;
   for (const auto& [first, second] : pairs) {
-    const std::string meaning = absl::StrFormat("(%s, %s)", first, second);
+    const std::string meaning = absl::CHexEscape(absl::StrFormat("(%s, %s)", first, second));
     joined[first + second] += meaning;
 
     std::string key;

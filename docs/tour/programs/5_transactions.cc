@@ -1,5 +1,8 @@
+#include <barrier>
 #include <iostream>
 #include <string>
+#include <thread>
+#include <vector>
 
 #include "docs/tour/programs/chapters.h"
 #include "docs/tour/programs/tables.h"
@@ -48,6 +51,42 @@ void Race(Database& db, decltype(JoinIfEmpty) act, const std::string& adas_night
   CommitAndTell(bo, "bo");
 }
 
+constexpr int kThreads = 4;
+constexpr int kRounds = 100;
+
+// `target` is a Database or a Transaction.
+int64_t ReadHours(auto& target) {
+  return target.GetItem({"Rota", Shift("all", "all")})->item.value()["hours"].AsInteger();
+}
+
+Status WriteHours(auto& target, int64_t hours) {
+  return target.PutItem({"Rota", {{"night", "all"}, {"doctor", "all"}, {"hours", hours}}}).status();
+}
+
+// Each thread adds an hour in each round. The barriers bring about the worst order, every time: all
+// the threads read before any writes, and all finish a round before any starts the next.
+int64_t CountOnThreads(Database& db, bool in_transactions) {
+  WriteHours(db, 0).ThrowIfError();
+  std::barrier all_have_read(kThreads);
+  std::barrier all_have_written(kThreads);
+  const auto add_hours = [&] {
+    for (int round = 0; round < kRounds; ++round) {
+      int attempts = 0;
+      const auto add_one = [&](auto& target) {
+        const int64_t hours = ReadHours(target);
+        if (++attempts == 1) all_have_read.arrive_and_wait();
+        return WriteHours(target, hours + 1);
+      };
+      (in_transactions ? db.RunTransaction(add_one) : add_one(db)).ThrowIfError();
+      all_have_written.arrive_and_wait();
+    }
+  };
+  std::vector<std::thread> threads(kThreads);
+  for (std::thread& thread : threads) thread = std::thread(add_hours);
+  for (std::thread& thread : threads) thread.join();
+  return ReadHours(db);
+}
+
 }  // namespace
 
 void Transactions() {
@@ -65,6 +104,10 @@ void Transactions() {
 
   std::cout << "The rota:\n";
   for (const Item& shift : db.Scan({"Rota"}).value().items) std::cout << "  " << shift << '\n';
+
+  std::cout << kThreads << " threads each add 1 to a counter, " << kRounds << " times\n";
+  std::cout << "  with GetItem and PutItem: " << CountOnThreads(db, false) << '\n';
+  std::cout << "  with RunTransaction: " << CountOnThreads(db, true) << '\n';
 }
 
 }  // namespace stator::tour

@@ -1,12 +1,15 @@
 #include <absl/strings/str_replace.h>
 
+#include <barrier>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <memory>
 #include <random>
+#include <set>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <vector>
 
 #include "core/clock.h"
@@ -14,6 +17,7 @@
 #include "docs/tour/programs/tables.h"
 #include "wal/folder_layout.h"
 #include "wal/host.h"
+#include "wal/log.h"
 #include "wal/recovery.h"
 
 namespace stator::tour {
@@ -68,6 +72,61 @@ void Restart(const fs::path& folder) {
   }
 }
 
+// Writes 24 records. The barrier has every thread append before any waits, as under a heavy load.
+void CountSyncs(const fs::path& path, int thread_count) {
+  const std::unique_ptr<wal::Folder> folder = wal::MakeFolder(path).value();
+  const std::unique_ptr<wal::Log> log = wal::Log::Open(*folder, {}, {}).value();
+  std::barrier together(thread_count);
+  const auto commit = [&] {
+    for (int record = 0; record < 24; record += thread_count) {
+      const wal::Lsn lsn = log->Append("a commit").value();
+      together.arrive_and_wait();
+      log->Await(lsn).ThrowIfError();
+      together.arrive_and_wait();
+    }
+  };
+  std::vector<std::thread> threads(thread_count);
+  for (std::thread& thread : threads) thread = std::thread(commit);
+  for (std::thread& thread : threads) thread.join();
+
+  // The records of one group all say the same of how far the log had been synced.
+  std::set<wal::Lsn> groups;
+  wal::Recover(*folder, [&](const wal::StoredRecord& record) {
+    groups.insert(record.synced);
+    return Status();
+  }).value();
+  std::cout << "  threads: " << thread_count << ", records: " << log->appended()
+            << ", syncs: " << groups.size() << '\n';
+}
+
+void CountRecords(const fs::path& folder) {
+  int in_checkpoint = 0;
+  int in_log = 0;
+  wal::Recover(*wal::OpenFolder(folder).value(), [&](const wal::StoredRecord& record) {
+    ++(record.kind == wal::FileKind::kCheckpoint ? in_checkpoint : in_log);
+    return Status();
+  }).value();
+  std::cout << "a restart reads " << in_checkpoint << " from the checkpoint, and " << in_log
+            << " from the log\n";
+}
+
+void ShowCheckpoint(const fs::path& folder) {
+  Database db({.data_dir = folder, .sync = SyncMode::kNever});
+  db.CreateTable(SortedTable("Accounts", "bank", "owner")).value();
+  const auto overwrite = [&](int times) {
+    for (int has = 0; has < times; ++has) {
+      db.PutItem({"Accounts", {{"bank", "b"}, {"owner", "ada"}, {"has", has}}}).value();
+    }
+    std::cout << "  Write one item " << times << " times: ";
+    CountRecords(folder);
+  };
+  overwrite(1000);
+  db.Checkpoint().ThrowIfError();
+  std::cout << "  Checkpoint: ";
+  CountRecords(folder);
+  overwrite(5);
+}
+
 }  // namespace
 
 void Recovery() {
@@ -94,6 +153,13 @@ void Recovery() {
   std::cout << "\nChange one byte of record 3, and restart:\n";
   std::fstream(LogIn(scratch / "damaged")).seekp(middle_of[3]).put('!');
   Restart(scratch / "damaged");
+
+  std::cout << "\nGroup commit:\n";
+  CountSyncs(scratch / "alone", 1);
+  CountSyncs(scratch / "together", 8);
+
+  std::cout << "\nRecords, before and after a checkpoint:\n";
+  ShowCheckpoint(scratch / "checkpointed");
 
   fs::remove_all(scratch);
 }

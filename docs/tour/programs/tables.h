@@ -18,8 +18,8 @@ inline CreateTableRequest SortedTable(const std::string& name, const std::string
           .billing_mode = BillingMode::kPayPerRequest};
 }
 
-// Goes behind the public API, to the table itself. That is safe only because these programs have
-// one thread: real code keeps its OperationContext, and takes latches.
+// Goes behind the public API, to the table itself. That is safe only while no other thread is at
+// work: real code keeps its OperationContext, and takes latches.
 inline Table& LookInside(Database& db, const std::string& name) {
   return *OperationContext(*Engine::Of(db).store).FindTable(name);
 }
