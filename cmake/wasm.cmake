@@ -1,5 +1,5 @@
-# The engine, its wire layer and `load` as one WebAssembly module, for Node and for browsers.
-# scripts/build-node fetches what this needs. The results go to bindings/node/dist/.
+# The engine, its wire layer, `load` and the inspector's answers as one WebAssembly module, for Node
+# and for browsers. scripts/build-node fetches what this needs. The results go to bindings/node/dist/.
 
 set(sources ${PROJECT_SOURCE_DIR}/build/sources)
 set(dist ${PROJECT_SOURCE_DIR}/bindings/node/dist)
@@ -54,12 +54,12 @@ target_compile_options(stator_libraries PRIVATE -w)
 set_target_properties(stator_libraries PROPERTIES UNITY_BUILD_MODE GROUP)
 
 # bindings/node/native/host.cc stands in for what is left out here.
-add_executable(stator_wasm engine/tooling/tooling.cc)
+add_executable(stator_wasm engine/tooling/tooling.cc tools/storage/step_text.cc)
 foreach(folder core index wal txn engine tools/formats tools/output tools/transfer
-               bindings/node/native)
+               tools/map tools/inspector bindings/node/native)
   stator_find_sources(found ${folder} core/heap.cc wal/posix/ engine/tooling/ tools/transfer/copy/
                       tools/transfer/export/ "tools/transfer/import/(import_command|remote)"
-                      "tools/transfer/endpoint/(endpoint_flags|http_client|table_scan)")
+                      "tools/transfer/endpoint/(endpoint_flags|http_client)")
   target_sources(stator_wasm PRIVATE ${found})
 endforeach()
 stator_set_options(stator_wasm)
@@ -82,3 +82,12 @@ file(COPY_FILE ${EMSCRIPTEN_ROOT_PATH}/LICENSE ${dist}/licenses/emscripten.txt)
 file(COPY_FILE ${EMSCRIPTEN_ROOT_PATH}/system/lib/libc/musl/COPYRIGHT ${dist}/licenses/musl.txt)
 file(COPY_FILE ${EMSCRIPTEN_ROOT_PATH}/system/lib/libcxx/LICENSE.TXT ${dist}/licenses/llvm.txt)
 file(COPY_FILE LICENSE ${dist}/licenses/stator.txt)
+
+# The playground: the inspector's page, this module and the examples in one file.
+set(playground ${PROJECT_BINARY_DIR}/playground/index.html)
+set(packer ${PROJECT_SOURCE_DIR}/tools/inspector/playground/pack.mjs)
+file(GLOB_RECURSE page CONFIGURE_DEPENDS tools/inspector/page/* tools/inspector/playground/*)
+file(GLOB examples examples/*.json)
+add_custom_command(OUTPUT ${playground} COMMAND node ${packer} ${playground} ${dist} ${examples}
+                   DEPENDS stator_wasm ${page} ${examples} VERBATIM)
+add_custom_target(stator_playground ALL DEPENDS ${playground})

@@ -26,7 +26,7 @@ def page(tab):
             faults.append(message.text)
 
     def on_request(request):
-        if not request.url.startswith("http://127.0.0.1:"):
+        if not request.url.startswith(("http://127.0.0.1:", "file:")):
             faults.append(request.url)
 
     def on_error(error):

@@ -89,6 +89,20 @@ def test_a_fork_shows_its_changes_against_its_parent(page, server, url):
     expect(page.locator("tbody .tag")).to_have_text(["added", "added"])
 
 
+def test_fork_makes_a_copy_and_never_replaces_one(page, url):
+    make_things(url, [thing("a", "x")])
+    visit(page, url, "items", "&key=a")
+    press(page, "Fork")
+    page.get_by_label("Name").fill(url.rpartition("/")[2])
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("already")
+    page.get_by_label("Name").fill(name := uuid.uuid4().hex)
+    page.keyboard.press("Enter")
+    expect(page.locator("#database")).to_have_value(name)
+    expect(page.get_by_label("pk")).to_have_value("a")
+    expect(page.locator(".sort")).to_have_text(["x"])
+
+
 def test_text_stays_text_and_numbers_keep_their_digits(page, url):
     item = thing(MARKUP, MARKUP, rank=int(LONG_NUMBER), **{MARKUP: MARKUP, "__proto__": "own"})
     make_things(url, [item, thing(MARKUP, "b")])

@@ -1,8 +1,8 @@
 // The WebAssembly module's exports: the engine, as bytes in and bytes out. src/engine.js calls
-// them.
+// them in Node, and tools/inspector/playground/engine.js in a browser.
 //
 // A call goes:  stator_begin gives a buffer  ->  the caller fills it with texts, a NUL after each
-// but the last  ->  stator_open, _call, _load or _diff  ->  stator_reply and stator_reply_size.
+// but the last  ->  stator_open, _call, _load, _diff or _post  ->  stator_reply and its size.
 
 #include <absl/strings/str_split.h>
 #include <emscripten.h>
@@ -12,8 +12,10 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "bindings/node/native/playground.h"
 #include "engine/wire/json.h"
 #include "engine/wire/json_writer.h"
 #include "engine/wire/session.h"
@@ -139,6 +141,23 @@ EMSCRIPTEN_KEEPALIVE int stator_load(Database* database, size_t size) try {
 
 EMSCRIPTEN_KEEPALIVE int stator_diff(Database* before, Database* after) {
   return Answer(200, wire::DiffAsJson(*before, *after));
+}
+
+// Takes over `database`, and lasts as long as the module.
+EMSCRIPTEN_KEEPALIVE Playground* stator_open_playground(Database* database) {
+  return new Playground(std::shared_ptr<Database>(database));
+}
+
+// The input is a database's name. Gives null if there is no such database.
+EMSCRIPTEN_KEEPALIVE Database* stator_find(Playground* playground, size_t size) {
+  return playground->Find(Texts(size, 1)[0]).get();
+}
+
+// The input is the path, the target and the body. Gives HTTP's status.
+EMSCRIPTEN_KEEPALIVE int stator_post(Playground* playground, size_t size) {
+  const std::vector<std::string_view> texts = Texts(size, 3);
+  Playground::Reply reply = playground->Post(texts[0], texts[1], texts[2]);
+  return Answer(reply.status, std::move(reply.body));
 }
 
 }  // extern "C"

@@ -1,6 +1,16 @@
 // Start reading the page here. It draws the frame, and in that the screen which the address names.
 
-import { button, choice, emptyState, errorState, field, link, select } from "./controls.js";
+import {
+  button,
+  choice,
+  emptyState,
+  errorState,
+  field,
+  link,
+  openDialog,
+  select,
+  writingForm,
+} from "./controls.js";
 import { byId, div, el, fill, span } from "./dom.js";
 import { keepFresh, offerPause, redraw } from "./live.js";
 import { Place } from "./place.js";
@@ -12,7 +22,7 @@ import { showQuery } from "./screens/query.js";
 import { asTyped } from "./screens/query_form.js";
 import { showRequests } from "./screens/requests.js";
 import { showTree } from "./screens/tree.js";
-import { ask, Refusal } from "./server.js";
+import { ask, host, Refusal, send } from "./server.js";
 import { offerThemes } from "./theme.js";
 import { count, databaseTitle, quantity, size } from "./wording.js";
 
@@ -63,6 +73,23 @@ async function switchTo(place, database) {
   asTyped(place).with({ db, beside }).go();
 }
 
+/** @param {Place} place */
+function offerFork(place) {
+  const fork = async (/** @type {Record<string, string[]>} */ { name: [name] }) => {
+    // Stator.Fork would replace it.
+    if ((await ask("tables", { database: place.get("db") })).databases.includes(name)) {
+      throw new Refusal("Nothing was forked", `There is a database named '${name}' already.`);
+    }
+    await send(place.get("db"), "Stator.Fork", { Name: name });
+    await switchTo(place, name);
+  };
+  const box = el("input", { name: "name", required: true, autocomplete: "off", class: "code" });
+  const note = span("muted", "A copy in memory. A write to either leaves the other as it was.");
+  const actions = div("row", el("button", { class: "primary" }, "Make the fork"), note);
+  openDialog("Fork this database", writingForm("stack", fork, field("Name", box), actions));
+  box.focus();
+}
+
 /**
  * @param {Place} place
  * @param {Answers["tables"]} catalog
@@ -88,7 +115,11 @@ function sidebar(place, { databases, unmade, tables }) {
     current: screen === place.screen,
   }));
   return [
-    field("Database", picker),
+    div(
+      "picker",
+      field("Database", picker),
+      button("fork", "Fork", () => offerFork(place)),
+    ),
     choice("menu", "Activity", activities),
     tables.length > 0 &&
       div("tables", span("label", "Tables"), choice("menu", "Tables", tableChoices)),
@@ -110,15 +141,13 @@ function tableHeader({ place, table, index }) {
 
 /** @param {Place} place */
 function noTables(place) {
-  const endpoint = location.origin + (place.get("db") && `/db/${place.get("db")}`);
-  const advice = [
-    "Point an AWS client at ",
-    el("code", {}, endpoint),
-    " and create one, or start ",
-  ];
+  const endpoint = el("code", {}, host.origin + (place.get("db") && `/db/${place.get("db")}`));
   const command = el("code", {}, "stator serve --load examples");
+  const advice = host.origin
+    ? ["Point an AWS client at ", endpoint, " and create one, or start ", command, "."]
+    : "Send a CreateTable request, or load a file.";
   const failures = link(place.to("requests", { only: "errors" }), "See the requests that failed");
-  return emptyState("This database has no tables", advice, command, ".", div("row", failures));
+  return emptyState("This database has no tables", advice, div("row", failures));
 }
 
 /** @param {DatabaseContext} about */

@@ -2,6 +2,17 @@
 
 /** @import { Answers } from "./answers.js" */
 
+/** What the page runs on. The playground has no server, and puts the engine here. */
+export const host = {
+  /** Where an SDK can reach it. Empty if none can. */
+  origin: location.origin,
+  /** @type {(path: string, request: RequestInit) => Promise<Response>} */
+  fetch: (path, request) =>
+    fetch(path, request).catch(() => {
+      throw new Refusal("Stator does not answer", `Is it still running at ${location.host}?`);
+    }),
+};
+
 export class Refusal extends Error {
   /**
    * @param {string} name
@@ -19,10 +30,7 @@ export class Refusal extends Error {
  * @param {RequestInit} more
  */
 async function post(path, body, more) {
-  const request = { method: "POST", body: JSON.stringify(body), ...more };
-  const response = await fetch(path, request).catch(() => {
-    throw new Refusal("Stator does not answer", `Is it still running at ${location.host}?`);
-  });
+  const response = await host.fetch(path, { method: "POST", body: JSON.stringify(body), ...more });
   const answer = await response.json();
   if (response.ok) return answer;
   throw new Refusal(answer.__type.split("#").at(-1), answer.message ?? answer.Message);
@@ -46,6 +54,7 @@ export const ask = (view, question, signal) => post(`/ui/api/${view}`, question,
  * @param {object} request
  */
 export function send(database, operation, request) {
-  const headers = { "X-Amz-Target": `DynamoDB_20120810.${operation}` };
+  const target = operation.startsWith("Stator.") ? operation : `DynamoDB_20120810.${operation}`;
+  const headers = { "X-Amz-Target": target };
   return post(database ? `/db/${database}` : "/", request, { headers });
 }

@@ -40,7 +40,7 @@ export async function showChanges({ place, catalog, ask }) {
     span("muted", "Between the two as they are now"),
   );
   if (beside === undefined) {
-    return [title, emptyState("There is no other database", "Stator.Fork makes one to compare.")];
+    return [title, emptyState("There is no other database", "Fork makes one to compare.")];
   }
   const change = () => place.with({ beside: picker.value, after: null }).go();
   /** @type {HTMLSelectElement} */

@@ -33,7 +33,7 @@ function indexCard(heat) {
     div(
       "rate",
       el("strong", {}, count(rates[rates.length - 1])),
-      span("muted", " requests a second"),
+      span("muted", " in the last second"),
     ),
     sparkline(rates),
     div("muted", `${quantity(heat.requests, "request")}: ${units}`),
@@ -107,7 +107,7 @@ export async function showHeat(context) {
     ? "A throttled request counts against the table or index that refused it."
     : [
         "The capacity model is off, so it throttles nothing. ",
-        el("code", {}, "--capacity aws"),
+        el("code", {}, "serve --capacity aws"),
         " turns it on.",
       ];
   const windows = choice("segments", "Window", [
