@@ -1,8 +1,10 @@
 """Nothing reaches AWS under the mock. The `outside` proxy fails a test that lets a request out."""
 
+import asyncio
 import os
 import re
 import socket
+import ssl
 import subprocess
 import sys
 import urllib.request
@@ -111,6 +113,37 @@ def test_another_http_library_cannot_ask_a_proxy_for_an_aws_host(outside, monkey
         with mock_dynamodb(allow=["s3"]), pytest.raises(OSError, match="403"):
             opener.open(url)
     assert "b.s3.aws.test" in outside.seen.pop()
+
+
+def test_an_aws_host_cannot_be_reached_through_a_socks_or_an_https_proxy():
+    host, context = "b.s3.amazonaws.com", ssl.create_default_context()
+    client, proxy = socket.socketpair()
+    to_proxy = context.wrap_bio(ssl.MemoryBIO(), ssl.MemoryBIO(), server_hostname="proxy.test")
+    with client, proxy, mock_dynamodb():
+        client.setblocking(False)
+        for attempt in (
+            lambda: client.send(memoryview(b"\5\1\0\3\x12" + host.encode() + b"\0P")),
+            lambda: to_proxy.write(f"CONNECT {host}:443 HTTP/1.1\r\n".encode()),
+            lambda: context.wrap_socket(client, server_hostname=host),
+            lambda: context.wrap_bio(ssl.MemoryBIO(), ssl.MemoryBIO(), server_hostname=host),
+        ):
+            with pytest.raises(RuntimeError, match=f"a connection to {host},"):
+                attempt()
+        client.sendall(b"the first to arrive")
+        assert proxy.recv(100) == b"the first to arrive"
+
+
+def test_uvloop_cannot_look_up_an_aws_host(outside, monkeypatch):
+    uvloop = pytest.importorskip("uvloop")
+    monkeypatch.setattr(_guard, "_AWS_HOST", re.compile("localhost"))
+
+    async def attempt():
+        for reach in (asyncio.open_connection, asyncio.get_running_loop().getaddrinfo):
+            with pytest.raises(RuntimeError, match="a connection to localhost"):
+                await reach("localhost", outside.server_port)
+
+    with mock_dynamodb():
+        uvloop.run(attempt())
 
 
 def test_a_subprocess_gets_a_dead_end_unless_it_is_given_an_endpoint(capfd):

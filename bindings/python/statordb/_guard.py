@@ -1,16 +1,20 @@
 """While a mock is on, stops whatever is bound for AWS and has not been mocked by anything else.
 
 botocore, aiobotocore    just before the send, so after moto's and Stubber's turn
-any other HTTP library   when it looks up an AWS host, as for a presigned URL, or asks a proxy
+any other HTTP library   when it looks up an AWS host, as for a presigned URL, asks a proxy for one,
+                         or begins TLS with one, by whatever way it got there
 the metadata service     botocore takes it to be absent
 a subprocess             its SDK is given an endpoint at which nothing can listen
 """
 
 from __future__ import annotations
 
+import functools
+import importlib.util
 import os
 import re
 import socket
+import ssl
 import subprocess
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -26,7 +30,10 @@ if TYPE_CHECKING:
 _AWS_HOST = re.compile(
     r"\.(amazonaws\.(com|com\.cn|eu)|amazonwebservices\.com\.cn|(api|on)\.aws)\.?$", re.IGNORECASE
 )
-_ASKS_PROXY = re.compile(rb"(?:CONNECT |[A-Z]{3,7} https?://)([\w.-]+)")
+# In HTTP, and in SOCKS 5, where the name lies between its length and the port.
+_ASKS_PROXY = re.compile(
+    rb"(?:CONNECT |[A-Z]{3,7} https?://)([\w.-]+)|\x05\x01\x00\x03.([\w.-]+)..\Z", re.DOTALL
+)
 # An SDK quotes the URL when it fails to connect.
 _DEAD_END = "http://127.0.0.1:0/under-mock_dynamodb-a-subprocess-needs-AWS_ENDPOINT_URL"
 _FOR_DYNAMODB = ("AWS_ENDPOINT_URL_DYNAMODB", "AWS_ENDPOINT_URL_DYNAMODB_STREAMS")
@@ -40,8 +47,22 @@ def install() -> None:
         if kind.__module__ == "socket":
             patch(kind, "send", _send)
             patch(kind, "sendall", _send)
+    patch(ssl.SSLSocket, "send", _send)
+    patch(ssl.SSLObject, "write", _send)
+    patch(ssl.SSLContext, "wrap_socket", _begin_tls)
+    patch(ssl.SSLContext, "wrap_bio", _begin_tls)
     patch(IMDSFetcher, "_assert_enabled", _assert_metadata_enabled)
     patch(subprocess.Popen, "__init__", _start_subprocess)
+    _install_in_uvloop()
+
+
+@functools.cache
+def _install_in_uvloop() -> None:
+    """It looks hosts up in C."""
+    if importlib.util.find_spec("uvloop"):
+        loop = importlib.import_module("uvloop").Loop
+        patch(loop, "getaddrinfo", _look_up_in_loop)
+        patch(loop, "create_connection", _connect_in_loop)
 
 
 def after_start_or_stop() -> None:
@@ -82,17 +103,35 @@ def _refusal(what: str, service: str) -> RuntimeError:
 
 
 def _getaddrinfo(original: Any, host: Any, *args: Any, **kwargs: Any) -> Any:
-    _check_host(host.decode() if isinstance(host, bytes) else host)
+    _check_host(host)
     return original(host, *args, **kwargs)
 
 
+def _look_up_in_loop(original: Any, loop: Any, host: Any, *args: Any, **kwargs: Any) -> Any:
+    _check_host(host)
+    return original(loop, host, *args, **kwargs)
+
+
+def _connect_in_loop(
+    original: Any, loop: Any, protocol_factory: Any, host: Any = None, *args: Any, **kwargs: Any
+) -> Any:
+    _check_host(host)
+    return original(loop, protocol_factory, host, *args, **kwargs)
+
+
+def _begin_tls(original: Any, *args: Any, **kwargs: Any) -> Any:
+    _check_host(kwargs.get("server_hostname"))
+    return original(*args, **kwargs)
+
+
 def _send(original: Any, connection: Any, data: Any, *args: Any) -> Any:
-    if _scopes.latest() and isinstance(data, bytes) and (asked := _ASKS_PROXY.match(data)):
-        _check_host(asked[1].decode())
+    if _scopes.latest() and (asked := _ASKS_PROXY.match(data)):
+        _check_host(asked[1] or asked[2])
     return original(connection, data, *args)
 
 
-def _check_host(name: str | None) -> None:
+def _check_host(host: str | bytes | None) -> None:
+    name = host.decode() if isinstance(host, bytes) else host
     if _scopes.latest() and name and _AWS_HOST.search(name) and name not in _passed_hosts:
         scope = _scopes.current()
         if scope and not (
