@@ -42,6 +42,15 @@ function findSeed({ load = [], config }, root, testPath) {
   return { files, config: nearestConfig(folder ?? path.dirname(testPath)) ?? nearestConfig(root) };
 }
 
+/** dynalite lets an index leave out its capacity, so that takes the table's. @param {any} table */
+function definitionOf(table) {
+  const { ProvisionedThroughput, GlobalSecondaryIndexes: indexes } = table;
+  const GlobalSecondaryIndexes = Array.isArray(indexes)
+    ? indexes.map((index) => ({ ProvisionedThroughput, ...index }))
+    : indexes;
+  return { ...table, GlobalSecondaryIndexes, data: undefined };
+}
+
 /**
  * The file may export its settings, or a function that gives them. `tables` may be a function too.
  * @param {Database} database
@@ -56,7 +65,7 @@ async function addConfiguredTables(database, file, exported) {
   if (tables.length === 0) return;
 
   // `load` takes CloudFormation's spellings too, which these files often borrow from a template.
-  const definitions = tables.map((table) => ({ ...table, data: undefined }));
+  const definitions = tables.map(definitionOf);
   database._store.load(file + ".json", {}, JSON.stringify({ tables: definitions })).forEach(warn);
   for (const { TableName, data = [] } of tables) {
     for (const [at, item] of data.entries()) {
