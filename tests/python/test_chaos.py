@@ -18,7 +18,7 @@ def stator_seed():
     return seed
 """
 SHOP = """
-import time, boto3
+import copy, time, boto3
 from boto3.dynamodb.conditions import Attr
 from botocore.config import Config
 from botocore.exceptions import ClientError
@@ -47,8 +47,9 @@ def charge_safely():
             time.sleep(3600)
 
 def stock(names):
-    dynamodb.batch_write_item(
-        RequestItems={"Shop": [{"PutRequest": {"Item": {"id": name}}} for name in names]})
+    return dynamodb.batch_write_item(
+        RequestItems={"Shop": [{"PutRequest": {"Item": {"id": name}}} for name in names]}
+    )["UnprocessedItems"]
 
 def stock_safely(names):
     with table.batch_writer() as batch:
@@ -68,6 +69,22 @@ def first_two():
 def one_page():
     page = table.scan()
     return page["Items"], page.get("LastEvaluatedKey")
+
+def whole_page():
+    return table.scan()
+
+def page_and_more():
+    page = table.scan()
+    return copy.deepcopy(page)["Count"], "LastEvaluatedKey" in page
+
+def page_in_an_envelope():
+    return {**table.scan(), "ok": True}
+
+def save(item, condition):
+    table.put_item(Item=item, ConditionExpression=condition)
+
+def increment(name):
+    table.update_item(**CHARGE | {"UpdateExpression": f"ADD {name} :n"})
 
 def count_until_an_empty_page(but):
     page, total = {}, 0
@@ -91,6 +108,14 @@ BUGGY = """
     def test_retry(stator):
         shop.charge()
         assert shop.get("a")["n"] == 1
+
+    def test_retry_again(stator):
+        shop.charge()
+        assert shop.get("a")["n"] < 2
+
+    def test_an_attribute_that_the_test_names(stator):
+        shop.increment("visits")
+        assert shop.get("a")["visits"] == 1
 
     def test_batch(stator):
         shop.stock("abcd")
@@ -141,6 +166,17 @@ CORRECT = """
 
     def test_a_key_that_is_handed_on(stocked):
         assert shop.one_page()[1] is None
+
+    def test_a_page_that_is_handed_on(stocked):
+        assert shop.whole_page()["Count"] == 4
+        assert shop.page_and_more() == (4, False)
+        assert shop.page_in_an_envelope()["Count"] == 4
+
+    def test_unprocessed_items_that_are_handed_on(stator):
+        assert not shop.stock("abcd")
+
+    def test_an_expression_that_is_passed_on(stator):
+        shop.save({"id": "a", "colour": "red"}, shop.Attr("colour").not_exists())
 
     @pytest.mark.stator_accepts("TransactionConflict")
     def test_an_accepted_fault(stator):
@@ -203,6 +239,8 @@ def test_each_bug_is_reported_with_its_call_and_fault(run, flags):
         r"(?m)^(\w+): .*\n  call:   (\w+).*\n  from:   \S+ in (\w+)", done.stdout
     ) == [
         ("ErrorAfterWrite", "UpdateItem", "charge"),
+        ("ErrorAfterWrite", "UpdateItem", "charge"),
+        ("ErrorAfterWrite", "UpdateItem", "increment"),
         ("PartialBatch", "BatchWriteItem", "stock"),
         ("ShortPage", "Scan", "count"),
         ("ShortPage", "Scan", "count_until_an_empty_page"),
@@ -210,8 +248,12 @@ def test_each_bug_is_reported_with_its_call_and_fault(run, flags):
         ("TransactionConflict", "TransactWriteItems", "transact"),
         ("ErrorAfterWrite", "UpdateItem", "charge"),
     ]
-    assert "Faults that broke a test: 7." in done.stdout
-    assert re.search(r"\n    1  StaleRead at shop.py:\d+ in get\n", done.stdout)
+    assert re.search(r"from:   shop.py:\d+ in get, called by shop.py:\d+ in create", done.stdout)
+    summary = done.stdout.rpartition("FAILED")[2]
+    assert "Faults that broke a test: 9.\nFindings: 8," in summary
+    assert re.search(
+        r":\n +2  ErrorAfterWrite at shop.py:\d+ in charge .*\n +repeat: .*test_retry ", summary
+    )
 
 
 def test_a_report_says_how_to_repeat_it(run):
@@ -226,7 +268,8 @@ def test_a_report_says_how_to_repeat_it(run):
 def test_correct_code_passes(run):
     done = run(CORRECT, "--stator-chaos", "-s")
     assert done.returncode == 0, done.stdout
-    assert "Faults tried: 8, in tests: 6. Faults that broke a test: 0." in done.stdout
+    assert "Faults tried: 13, in tests: 9. Faults that broke a test: 0." in done.stdout
+    assert re.search(r"\n +1  ErrorAfterWrite at shop.py:\d+ in save \(PutItem\)", done.stdout)
     assert "Tests not judged, as a plain rerun fails too: 1." in done.stdout
     assert done.stdout.count("class torn down") == 1
 

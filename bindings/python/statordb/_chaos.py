@@ -14,6 +14,8 @@ from __future__ import annotations
 import enum
 import functools
 import inspect
+import json
+import linecache
 import re
 import sys
 import threading
@@ -32,6 +34,15 @@ _SET_UP = {"setUp", "tearDown", "asyncSetUp", "asyncTearDown", "doCleanups"}
 # A test that does one of these has its own plans for the calls.
 _OWN_PLANS = ("InjectFault", "SetReadLag", "Private.Requests")
 _MOST_SHORT_PAGES = 20
+_EXPRESSIONS = ("UpdateExpression", "ConditionExpression", "Statement")
+# Attributes and placeholders tell who wrote an expression. Keywords, functions and parents do not.
+_TELLING_WORD = re.compile(
+    r"(?<![#:\w])(?!(?i:set|remove|add|delete|and|or|not|in|between)\b|\d|#?\w+\s*[(.])[#:]?\w+"
+)
+# How one is spelled in code, where no variable of that name could be mistaken for it.
+_SPELLED_OUT = re.compile(r"""[#:]\w+|(?<=['"])\w+(?=['"])|(?<=exists\()\w+""")
+_NEAR_LINES = 25
+_PLAIN_ASSIGNMENT = re.compile(r"[^\s,=]+\s*=\s*:\w+(?!\w|\s*[-+])")  # It is safe to repeat.
 
 
 class Caller(enum.IntEnum):
@@ -39,6 +50,23 @@ class Caller(enum.IntEnum):
     TEST = 1
     HELPER = 2
     APPLICATION = 3
+
+
+@dataclass(frozen=True)
+class Place:
+    """One of the user's lines that led to a call."""
+
+    text: str  # Such as "shop/orders.py:12 in place".
+    file: str
+    line: int
+    author: Caller
+
+    def words(self) -> set[str]:
+        """Those that may name an attribute. The application's must be near, or unmistakable."""
+        near = lines = [re.sub(r"^\s*# .*", "", line) for line in linecache.getlines(self.file)]
+        if self.author == Caller.APPLICATION:
+            near = lines[max(self.line - _NEAR_LINES, 0) : self.line + _NEAR_LINES]
+        return {*re.findall(r"\w+", "".join(near)), *_SPELLED_OUT.findall("".join(lines))}
 
 
 @dataclass(frozen=True)
@@ -50,27 +78,50 @@ class Strike:
     explanation: str = ""
     caller: Caller = Caller.SET_UP
     request: str = ""
-    places: tuple[str, ...] = ()  # Such as "shop/orders.py:12 in place", from the innermost.
+    places: tuple[Place, ...] = ()  # From the innermost.
+
+    @property
+    def finding(self) -> str:
+        """What the reports of one weakness have in common, whichever test they come from."""
+        return f"{self.fault} at {self.places[0].text} ({self.request.partition(' ')[0]})"
+
+    def is_passed_on(self) -> bool:
+        """Whether the application only passed on the test's own expression or transaction.
+
+        Then the test names the write's attributes, and the application's code on the stack names
+        neither those nor its placeholders.
+        """
+        is_callers = self.fault in ("ErrorAfterWrite", "TransactionConflict")
+        if not is_callers or self.caller != Caller.APPLICATION:
+            return False
+        words = _words_of(json.loads(self.request.partition(" ")[2]))
+        namers = {each.author for each in self.places if words & each.words()}
+        return bool(namers) and Caller.APPLICATION not in namers
 
 
-class _WatchedPage(dict[str, Any]):
-    """A reply that tells who reads the key to go on from."""
+def _telling(method: Callable[..., Any]) -> Any:
+    def told(self: _Watched, *arguments: Any) -> Any:
+        self.on_read(arguments[0] if arguments else None, sys._getframe(1))
+        return method(self, *arguments)
 
-    def __init__(self, reply: dict[str, Any], on_read: Callable[[FrameType], None]) -> None:
+    return told
+
+
+class _Watched(dict[str, Any]):
+    """A reply, or a part of one, that tells who reads it, and which member."""
+
+    def __init__(self, reply: dict[str, Any], on_read: Callable[[object, FrameType], None]) -> None:
         super().__init__(reply)
-        self._on_read = on_read
+        self.on_read = on_read
 
-    def __getitem__(self, name: str) -> Any:
-        self._watch(name)
-        return super().__getitem__(name)
+    # With its own __iter__, `{**reply}` and `reply.copy()` read each member too.
+    __iter__, __len__ = _telling(dict.__iter__), _telling(dict.__len__)
+    __getitem__, __contains__ = _telling(dict.__getitem__), _telling(dict.__contains__)
+    __eq__, get, pop = _telling(dict.__eq__), _telling(dict.get), _telling(dict.pop)
 
-    def get(self, name: str, default: Any = None, /) -> Any:
-        self._watch(name)
-        return super().get(name, default)
-
-    def _watch(self, name: str) -> None:
-        if name in ("LastEvaluatedKey", "NextToken"):
-            self._on_read(sys._getframe(2))
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A deep copy or a pickle is a plain dict."""
+        return dict, (list(self.items()),)
 
 
 class Run:
@@ -138,15 +189,20 @@ class Run:
         return reply["Status"], reply["Body"].encode()
 
     def parse(self, original: Any, *arguments: Any) -> Any:
-        """Stands in for botocore's parser, to see what becomes of a short page's key."""
+        """Stands in for botocore's parser, to see what becomes of a reply that is not complete."""
         reply = original(*arguments)
-        is_struck = self._strike is not None and self._strike.number == self._calls
-        return _WatchedPage(reply, self._note_key_read) if is_struck and "Items" in reply else reply
+        if self._strike is None or self._strike.number != self._calls:
+            return reply
+        for name in reply.keys() & {"UnprocessedItems", "UnprocessedKeys"}:
+            reply[name] = _Watched(reply[name], self._note_read)
+        return _Watched(reply, self._note_read)
 
-    def _note_key_read(self, reader: FrameType) -> None:
-        """Code that takes the key and asks for no more has handed it on, and is not at fault."""
-        if self._author_of(reader) and self._strike and self._strike.number == self._calls:
-            self.is_fair = False
+    def _note_read(self, member: object, reader: FrameType) -> None:
+        """Code that asks for no more is not at fault if it hands on a page's key, or the reply."""
+        author = self._author_of(reader)
+        if author and self._strike and self._strike.number == self._calls:
+            is_key = member in ("LastEvaluatedKey", "NextToken")
+            self.is_fair &= not is_key and author >= self._deepest
 
     def is_backing_off(self) -> bool:
         """Whether a sleep is the wait between the strike and the retry."""
@@ -154,7 +210,7 @@ class Run:
             return False
         return self._look_at_stack()[2] is self._action_frame
 
-    def _fault_for(self, target: str, body: bytes, places: tuple[str, ...]) -> str | None:
+    def _fault_for(self, target: str, body: bytes, places: tuple[Place, ...]) -> str | None:
         strike, self._backing_off = self._strike, None
         if strike is None:
             return None
@@ -175,7 +231,7 @@ class Run:
         is_early = self._calls < strike.number + _MOST_SHORT_PAGES
         return strike.fault if goes_on and is_early and is_next_page else None
 
-    def _look_at_stack(self) -> tuple[Caller, tuple[str, ...], FrameType | None]:
+    def _look_at_stack(self) -> tuple[Caller, tuple[Place, ...], FrameType | None]:
         """Who is calling, from where, and the frame of the action: what the test has called."""
         own: list[tuple[FrameType, Caller]] = []
         frame = inspect.currentframe()
@@ -194,11 +250,12 @@ class Run:
             if author != caller or author == Caller.TEST:
                 break
             action = each
-        return caller, tuple(self._place_of(each) for each, _ in own), action
+        return caller, tuple(self._place_of(*each) for each in own), action
 
-    def _place_of(self, frame: FrameType) -> str:
+    def _place_of(self, frame: FrameType, author: Caller) -> Place:
         code = frame.f_code
-        return f"{_relative(code.co_filename, self._root)}:{frame.f_lineno} in {code.co_name}"
+        text = f"{_relative(code.co_filename, self._root)}:{frame.f_lineno} in {code.co_name}"
+        return Place(text, code.co_filename, frame.f_lineno, author)
 
     def _author_of(self, frame: FrameType) -> Caller | None:
         """None for a library's frame, and for a lambda or a comprehension in a test.
@@ -220,6 +277,19 @@ class Run:
 
 def _is_write_fault(strike: Strike) -> bool:
     return strike.fault == "ErrorAfterWrite" or strike.request.startswith("BatchWriteItem")
+
+
+def _words_of(request: dict[str, Any]) -> set[str]:
+    """Those of a transaction, or of the part of a write that is unsafe to repeat."""
+    parts = [part for each in request.get("TransactItems", ()) for part in each.values()]
+    words = {name for part in parts for name in part.get("Item") or part["Key"]}
+    unsafe: Any = _PLAIN_ASSIGNMENT.sub("", request.get("UpdateExpression", ""))
+    whole = request | {"UpdateExpression": unsafe}
+    for part in [whole, *parts, *request.get("TransactStatements", ())]:
+        used = _TELLING_WORD.findall(" ".join(part.get(name, "") for name in _EXPRESSIONS))
+        words.update(used, (part.get("ExpressionAttributeNames", {}).get(w, w) for w in used))
+        words.update(part.get("Expected", ()), part.get("AttributeUpdates", ()))
+    return words
 
 
 @functools.cache

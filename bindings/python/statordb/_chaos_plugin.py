@@ -13,7 +13,7 @@ import os
 import shlex
 from collections import Counter
 from collections.abc import Generator, Iterator
-from typing import Any
+from typing import Any, TypedDict
 from unittest import mock
 
 import pytest
@@ -25,13 +25,23 @@ from statordb._chaos import Run, Strike
 from statordb._database import Database
 
 _SHOWN_CHARACTERS = 400
+_SHOWN_PLACES = 3
+
+
+class _Verdict(TypedDict):
+    """What became of one test's reruns."""
+
+    tally: dict[str, int]
+    findings: dict[str, str]  # The report of each.
+    excused: list[str]
 
 
 class Chaos:
     def __init__(self, only: Strike | None) -> None:
         self._only = only
         self._tally: Counter[str] = Counter()
-        self._findings: Counter[str] = Counter()
+        self._reports: dict[str, list[str]] = {}  # By finding, one for each test that it broke.
+        self._excused: Counter[str] = Counter()
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self) -> Generator[None, None, None]:
@@ -52,11 +62,10 @@ class Chaos:
             reports[1].outcome = "failed"
             reports[1].longrepr = f"--stator-fault: the test made no call {self._only.number}"
         if self._only is None and _passed(reports):
-            findings, tally = _rerun(item, run)
-            call = reports[1]
-            call.stator_chaos = [tally, list(findings)]  # type: ignore[attr-defined]
-            if findings:
-                call.outcome, call.longrepr = "failed", "\n\n".join(findings.values())
+            verdict, call = _rerun(item, run), reports[1]
+            call.stator_chaos = verdict  # type: ignore[attr-defined]
+            if verdict["findings"]:
+                call.outcome, call.longrepr = "failed", "\n\n".join(verdict["findings"].values())
         ending = pytest.CallInfo.from_call(
             lambda: item.session._setupstate.teardown_exact(nextitem), "teardown"
         )
@@ -69,20 +78,37 @@ class Chaos:
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         """Under xdist, this is how a worker's counts reach the summary."""
-        tally, findings = getattr(report, "stator_chaos", [{}, []])
-        self._tally.update(tally)
-        self._findings.update(findings)
+        verdict: _Verdict | None = getattr(report, "stator_chaos", None)
+        if verdict:
+            self._tally.update(verdict["tally"])
+            self._excused.update(verdict["excused"])
+            for finding, text in verdict["findings"].items():
+                self._reports.setdefault(finding, []).append(text)
 
-    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        if self._only:
-            return
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_terminal_summary(self, terminalreporter: Any) -> Generator[None, None, None]:
+        """Comes after pytest's list of failed tests, where one finding may fill a screen."""
+        yield
+        if not self._only:
+            self._summarise(terminalreporter)
+
+    def _summarise(self, terminalreporter: Any) -> None:
         tally = self._tally
         terminalreporter.section("Stator chaos")
         terminalreporter.line(
             f"Faults tried: {tally['tried']}, in tests: {tally['tests']}. "
-            f"Faults that broke a test: {self._findings.total()}."
+            f"Faults that broke a test: {sum(map(len, self._reports.values()))}."
         )
-        for finding, tests in self._findings.most_common():
+        if self._reports:
+            terminalreporter.line(
+                f"Findings: {len(self._reports)}, with the tests that each broke:"
+            )
+        for finding, texts in sorted(self._reports.items(), key=lambda each: -len(each[1])):
+            terminalreporter.line(f"{len(texts):5}  {finding}", red=True)
+            terminalreporter.line("     " + texts[0].splitlines()[-1])
+        if self._excused:
+            terminalreporter.line("Not counted, as the code only passed on the test's own write:")
+        for finding, tests in self._excused.most_common():
             terminalreporter.line(f"{tests:5}  {finding}")
         if tally["unrepeatable"]:
             count = tally["unrepeatable"]
@@ -95,11 +121,12 @@ class Chaos:
             )
 
 
-def _rerun(item: pytest.Item, first: Run) -> tuple[dict[str, str], dict[str, int]]:
+def _rerun(item: pytest.Item, first: Run) -> _Verdict:
     accepted = {fault for mark in item.iter_markers("stator_accepts") for fault in mark.args}
     fitting = [] if first.has_own_plans else first.strikes()
     strikes = [strike for strike in fitting if strike.fault not in accepted]
     findings: dict[str, str] = {}
+    excused: set[str] = set()
     tally = {"tests": int(bool(strikes)), "tried": 0}
 
     def attempt(strike: Strike | None) -> pytest.TestReport | None:
@@ -110,16 +137,19 @@ def _rerun(item: pytest.Item, first: Run) -> tuple[dict[str, str], dict[str, int
         return next((report for report in reports if report.failed and is_fair), None)
 
     for strike in strikes:
-        if (kind := f"{strike.fault} at {strike.places[0]}") in findings:
+        if strike.finding in findings:
             continue
         tally["tried"] += 1
         if not attempt(strike):
             continue
         if attempt(None):
-            return {}, {"unrepeatable": 1}
-        if failure := attempt(strike):  # A test that fails now and then by itself is not blamed.
-            findings[kind] = _describe(item, strike, failure)
-    return findings, tally
+            return {"tally": {"unrepeatable": 1}, "findings": {}, "excused": []}
+        failure = attempt(strike)  # A test that fails now and then by itself is not blamed.
+        if failure and strike.is_passed_on():
+            excused.add(strike.finding)
+        elif failure:
+            findings[strike.finding] = _describe(item, strike, failure)
+    return {"tally": tally, "findings": findings, "excused": sorted(excused)}
 
 
 def _run(item: pytest.Item, strike: Strike | None) -> tuple[Run, list[pytest.TestReport]]:
@@ -130,7 +160,7 @@ def _run(item: pytest.Item, strike: Strike | None) -> tuple[Run, list[pytest.Tes
         with contextlib.ExitStack() as stack:
             if strike:
                 stack.enter_context(_clock.skipping_sleeps(run.is_backing_off))
-            if strike and strike.fault == "ShortPage":
+            if strike and strike.fault in ("ShortPage", "PartialBatch"):
                 parse = functools.partial(run.parse, JSONParser._handle_json_body)
                 stack.enter_context(
                     mock.patch.object(JSONParser, "_handle_json_body", lambda *given: parse(*given))
@@ -166,11 +196,12 @@ def _describe(item: pytest.Item, strike: Strike, failure: pytest.TestReport) -> 
     message = (crash.message if crash else failure.longreprtext).partition("\n")[0]
     path = os.path.relpath(item.path, item.config.invocation_params.dir)
     test = shlex.quote(f"{path}::{item.nodeid.partition('::')[2]}")
+    own = [place.text for place in strike.places if place.author == strike.caller]
     return "\n".join(
         [
             f"{strike.fault}: {strike.explanation}",
             f"  call:   {strike.request[:_SHOWN_CHARACTERS]}",
-            f"  from:   {strike.places[0]}",
+            f"  from:   {', called by '.join(own[:_SHOWN_PLACES])}",
             f"  result: {message[:_SHOWN_CHARACTERS]}",
             f"  repeat: pytest {test} --stator-fault={strike.number}:{strike.fault}",
         ]

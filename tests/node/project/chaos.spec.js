@@ -43,6 +43,18 @@ describe("sound", () => {
     expect((await shop.documents.scan({ TableName: "Shop" })).Count).toBe(2);
   });
   test("a page whose key is handed on", async () => expect((await shop.onePage()).count).toBe(2));
+  test("a page that is handed on whole", async () =>
+    expect((await shop.wholePage()).Count).toBe(2));
+  test("unprocessed items that are handed on", async () =>
+    expect((await shop.saveOnce(["c", "d"])).UnprocessedItems).toEqual({}));
+  test("an expression that is the test's", async () => {
+    await shop.update({
+      Key: { id: "a" },
+      ConditionExpression: "attribute_not_exists(visits)",
+      UpdateExpression: "SET visits = :v",
+      ExpressionAttributeValues: { ":v": 1 },
+    });
+  });
   test("a fault that is accepted", async () => {
     acceptFaults("ErrorAfterWrite");
     await shop.charge();

@@ -13,6 +13,7 @@ const adding = {
   ExpressionAttributeValues: { ":n": 1 },
 };
 const batchOf = (ids) => ({ Shop: ids.map((id) => ({ PutRequest: { Item: { id } } })) });
+const summaryOf = (page) => ({ count: page.Count, next: page.LastEvaluatedKey });
 
 const shop = {
   documents,
@@ -25,9 +26,10 @@ const shop = {
     return (await client.scan({ TableName })).Count;
   },
   async onePage() {
-    const page = await client.scan({ TableName });
-    return { count: page.Count, next: page.LastEvaluatedKey };
+    return summaryOf(await documents.scan({ TableName }));
   },
+  wholePage: () => documents.scan({ TableName }),
+  update: (request) => documents.update({ TableName, ...request }),
   async allIds() {
     const ids = [];
     for await (const page of paginateScan({ client }, { TableName }))

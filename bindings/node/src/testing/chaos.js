@@ -11,10 +11,10 @@ const { stripVTControlCharacters, types } = require("node:util");
 
 const { textOf } = require("../engine.js");
 const { shared } = require("../shared.js");
+const { isPassedOn, PAGE_KEYS, watchReplies } = require("./blame.js");
 const { callers, Origins } = require("./origin.js");
 
 const MOST_SHORT_PAGES = 20;
-const PAGE_KEY = /LastEvaluatedKey|NextToken|lastKey|cursor/;
 const SHOWN_CHARACTERS = 400;
 
 /** @typedef {import("../database.js").Cell} Cell */
@@ -57,6 +57,7 @@ class Run {
   /** @type {{action: number, target: string, body: string} | undefined} */
   #struck;
   #origins;
+  #stopWatching = () => {};
 
   /** @param {Origins} origins @param {Strike} [strike] */
   constructor(origins, strike) {
@@ -83,6 +84,7 @@ class Run {
   leaveTest() {
     this.#isInTest = false;
     this.#origins.stop();
+    this.#stopWatching();
   }
 
   /** That of a request being sent. Undefined if it is not the test's. */
@@ -122,15 +124,26 @@ class Run {
     return [...distinct.values()];
   }
 
+  /** Code that asks for no more is not at fault if it hands on a page's key, or the reply. */
+  #watchReply(/** @type {Origin} */ { isApplication }) {
+    let isHandedOn = false;
+    const struckCall = this.#calls;
+    this.#stopWatching = watchReplies((name) => {
+      const author = this.#calls === struckCall && this.#origins.author();
+      if (!author) return;
+      isHandedOn ||= (author === "test" && isApplication) || PAGE_KEYS.includes(name);
+      this.isFair = !isHandedOn;
+    });
+  }
+
   /** @param {{action: number, target: string, body: string}} call @param {Origin} origin */
   #faultFor(call, origin) {
     const [strike, struck] = [this.strike, this.#struck];
     if (!strike) return undefined;
     if (this.#calls === strike.number && (strike.origin ?? origin).places[0] === origin.places[0]) {
       this.#struck = call;
-      // Code that names a page's key and asks for no more has handed it to its caller.
-      const mayHandOn = strike.fault === "ShortPage" && PAGE_KEY.test(origin.source());
-      this.isFair = strike.fault !== "ErrorAfterWrite" && !mayHandOn;
+      this.isFair = strike.fault !== "ErrorAfterWrite" && strike.fault !== "ShortPage";
+      if (["ShortPage", "PartialBatch"].includes(strike.fault)) this.#watchReply(origin);
       return strike.fault;
     }
     if (!struck) return undefined;
@@ -184,7 +197,11 @@ function hurryRetries() {
 
 /** Chaos, for the tests of one file. They must run one at a time. */
 class Chaos {
-  #tally = { tried: 0, tests: 0, broke: 0, unrepeatable: 0 };
+  #tally = { tried: 0, tests: 0, unrepeatable: 0 };
+  /** A finding for each test that it broke. @type {string[]} */
+  #findings = [];
+  /** The same, where the write was the test's own. @type {string[]} */
+  #excused = [];
   #resetExpectation = () => {};
   #origins;
   #command;
@@ -257,26 +274,34 @@ class Chaos {
     }
   }
 
-  /** A line about the file, for when its tests are over. */
+  /** Some lines about the file, for when its tests are over. */
   summary() {
     if (this.#only) return "";
-    const { tried, tests, broke, unrepeatable } = this.#tally;
+    const { tried, tests, unrepeatable } = this.#tally;
+    const broke = this.#findings.length;
     const unjudged = unrepeatable
       ? ` Tests not judged, as a plain rerun fails too: ${unrepeatable}.`
       : "";
     const counts = `Faults tried: ${tried}, in tests: ${tests}. Faults that broke a test: ${broke}.`;
-    return `Stator chaos. ${counts}${unjudged}\n`;
+    return [
+      `Stator chaos. ${counts}${unjudged}\n`,
+      counted("Findings, with the tests that each broke:", this.#findings),
+      counted("Not counted, as the code only passed on the test's own write:", this.#excused),
+    ].join("");
   }
 
   /** @param {Test} test @param {Run} first */
   async #tryFaults(test, first) {
     /** @type {Map<string, string>} */
     const findings = new Map();
+    /** @type {Set<string>} */
+    const excused = new Set();
     const strikes = first.strikes();
     if (strikes.length > 0) ++this.#tally.tests;
     for (const strike of strikes) {
-      const kind = `${strike.origin?.places[0]} ${strike.fault}`;
-      if (findings.has(kind)) continue;
+      const { fault, origin, request = "" } = strike;
+      const finding = `${fault} at ${origin?.places[0]} (${request.split(" ")[0]})`;
+      if (findings.has(finding)) continue;
       ++this.#tally.tried;
       if (!(await this.#attempt(test, first, strike))) continue;
       if (await this.#attempt(test, first)) {
@@ -285,9 +310,12 @@ class Chaos {
       }
       // A test that fails now and then by itself is not blamed.
       const failure = await this.#attempt(test, first, strike);
-      if (failure) findings.set(kind, this.#describe(test, strike, failure));
+      if (!failure) continue;
+      if (isPassedOn(strike)) excused.add(finding);
+      else findings.set(finding, this.#describe(test, strike, failure));
     }
-    this.#tally.broke += findings.size;
+    this.#findings.push(...findings.keys());
+    this.#excused.push(...excused);
     return [...findings.values()];
   }
 
@@ -338,6 +366,15 @@ class Chaos {
 function rememberExpectation(/** @type {any} */ expectation) {
   const restorers = [remember(expectation), remember(expectation.snapshotState)];
   return () => restorers.forEach((restore) => restore());
+}
+
+/** A line for each finding, the commonest first. @param {string} heading @param {string[]} all */
+function counted(heading, all) {
+  const lines = [...new Set(all)]
+    .map((finding) => ({ finding, tests: all.filter((each) => each === finding).length }))
+    .sort((left, right) => right.tests - left.tests)
+    .map(({ finding, tests }) => `${String(tests).padStart(5)}  ${finding}\n`);
+  return lines.length > 0 ? `${heading}\n${lines.join("")}` : "";
 }
 
 /** For a POSIX shell. @param {string} text */

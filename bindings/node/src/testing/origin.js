@@ -1,11 +1,11 @@
 // Tells which of the user's lines a request comes from.
 //
 // By the time a request is sent, the stack that led to it is gone. So the stack is read whenever a
-// promise is made. One that a library makes while user code is calling it keeps that stack, and
-// hands it on to all the work that follows from it. That is slow, and is on only under chaos.
+// promise, a timer or the like is made. One that a library makes while user code is calling it
+// keeps that stack, and hands it on to all the work that follows from it. That is slow, and is on
+// only under chaos.
 
 const { createHook, executionAsyncResource } = require("node:async_hooks");
-const { existsSync, readFileSync } = require("node:fs");
 const path = require("node:path");
 const { fileURLToPath } = require("node:url");
 
@@ -18,13 +18,14 @@ const FRAME = /^\s*at (?:async )?(?:.*? \()?(.+):(\d+):\d+\)?$/;
  * @typedef {object} Origin
  * @property {string[]} places Such as "src/orders.js:12", from the innermost.
  * @property {boolean} isApplication Whether the innermost is outside the tests' files.
- * @property {() => string} source The innermost's line, and the rest of its block.
+ * @property {{file: string, line: number}[]} applicationLines The places outside the tests' files.
+ * @property {string[]} testFiles The files of the other places, and of the test itself.
  */
 
 /** @param {typeof Error.prepareStackTrace} format @returns {any} */
 function stackAs(format) {
   const { stackTraceLimit, prepareStackTrace } = Error;
-  Object.assign(Error, { stackTraceLimit: 60, prepareStackTrace: format });
+  Object.assign(Error, { stackTraceLimit: 300, prepareStackTrace: format });
   const { stack } = new Error();
   Object.assign(Error, { stackTraceLimit, prepareStackTrace });
   return stack;
@@ -43,22 +44,12 @@ function callers() {
   return sites.flatMap((site) => (!site.isAsync() && fileOf(site.getFileName())) || []);
 }
 
-/** @param {string} file @param {number} line */
-function restOfBlock(file, line) {
-  const lines = readFileSync(file, "utf8")
-    .split("\n")
-    .slice(line - 1);
-  const depth = (/** @type {string} */ text) => text.search(/\S/);
-  const end = lines.findIndex((text) => depth(text) >= 0 && depth(text) < depth(lines[0]));
-  return lines.slice(0, Math.max(end, 1)).join("\n");
-}
-
 class Origins {
   /** Goes up whenever the test's own code runs, so each call into the application has one. */
   action = 0;
   /** @type {WeakMap<object, Origin>} */
   #byResource = new WeakMap();
-  #hook = createHook({ init: (_id, type, _trigger, resource) => this.#note(type, resource) });
+  #hook = createHook({ init: (_id, _type, _trigger, resource) => this.#note(resource) });
   #root;
   #testPath;
 
@@ -81,9 +72,15 @@ class Origins {
     return this.#byResource.get(executionAsyncResource());
   }
 
-  /** @param {string} type @param {object} resource */
-  #note(type, resource) {
-    const files = type === "PROMISE" ? callers() : [];
+  /** Whose code is running now, perhaps through a library. Undefined if it is only a library's. */
+  author() {
+    const file = callers().find((each) => !LIBRARY.test(each));
+    return file && (this.#isTest(file) ? "test" : "application");
+  }
+
+  /** @param {object} resource */
+  #note(resource) {
+    const files = callers();
     const firstOwn = files.findIndex((file) => !LIBRARY.test(file));
     if (files.some((file) => !LIBRARY.test(file) && this.#isTest(file))) ++this.action;
     if (firstOwn === 0) return;
@@ -102,9 +99,13 @@ class Origins {
       });
     if (own.length === 0) return undefined;
     const places = own.map(({ file, line }) => `${path.relative(this.#root, file)}:${line}`);
-    const [{ file, line }] = own;
-    const source = () => (existsSync(file) ? restOfBlock(file, line) : "");
-    return { places, isApplication: !this.#isTest(file), source };
+    const files = own.map(({ file }) => file);
+    return {
+      places,
+      isApplication: !this.#isTest(files[0]),
+      applicationLines: own.filter(({ file }) => !this.#isTest(file)),
+      testFiles: [this.#testPath, ...files.filter((file) => this.#isTest(file))],
+    };
   }
 
   /** @param {string} file */
