@@ -20,10 +20,10 @@
 #include "tools/commands.h"
 #include "tools/formats/text_file.h"
 #include "tools/lab/report/reports.h"
-#include "tools/lab/workload/workload_file.h"
 #include "tools/output/terminal.h"
 #include "tools/transfer/import/import_command.h"
 #include "tools/transfer/import/load.h"
+#include "tools/lab/workload/workload.h"
 
 namespace stator::app {
 namespace {

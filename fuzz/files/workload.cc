@@ -10,7 +10,7 @@
 #include "fuzz/files/sandbox.h"
 #include "fuzz/inspection.h"
 #include "tools/lab/traffic/traffic.h"
-#include "tools/lab/workload/workload_file.h"
+#include "tools/lab/workload/workload.h"
 
 namespace stator::fuzz {
 namespace {

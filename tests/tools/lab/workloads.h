@@ -6,7 +6,7 @@
 
 #include "tests/matchers.h"
 #include "tools/lab/experiment.h"
-#include "tools/lab/workload/workload_file.h"
+#include "tools/lab/workload/workload.h"
 
 namespace stator::app::lab {
 

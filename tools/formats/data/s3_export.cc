@@ -17,9 +17,6 @@ namespace {
 
 using formats::Field;
 
-Result<std::string> OptionalText(const Field& field) {
-  return field.exists() ? field.Text() : std::string();
-}
 
 Result<std::string> Base64Md5Of(const std::filesystem::path& path) {
   STATOR_ASSIGN(const std::unique_ptr<ByteSource> bytes, FileBytes(path));
@@ -36,9 +33,9 @@ Result<std::string> Base64Md5Of(const std::filesystem::path& path) {
 }
 
 Status CheckExportKind(const Field& summary) {
-  STATOR_ASSIGN(const std::string format, OptionalText(summary["outputFormat"]));
+  STATOR_ASSIGN(const std::string format, summary["outputFormat"].Text(""));
   if (format == "ION") return FileFault(*summary.place().file, kIonIsNotSupported);
-  STATOR_ASSIGN(const std::string type, OptionalText(summary["exportType"]));
+  STATOR_ASSIGN(const std::string type, summary["exportType"].Text(""));
   if (type != "INCREMENTAL_EXPORT") return {};
   return FileFault(*summary.place().file,
                    "an incremental export is not supported. Make a full one");
@@ -99,7 +96,7 @@ Result<S3Export> ReadS3Export(const std::filesystem::path& folder) {
   STATOR_ASSIGN(const auto root, formats::ParseJson(text, formats::Place::StartOf(path.string())));
   const Field summary(root);
   STATOR_TRY(CheckExportKind(summary));
-  STATOR_ASSIGN(const std::string arn, OptionalText(summary["tableArn"]));
+  STATOR_ASSIGN(const std::string arn, summary["tableArn"].Text(""));
   STATOR_ASSIGN(const int64_t item_count, summary["itemCount"].Integer());
 
   STATOR_ASSIGN(std::vector<ExportedFile> files, ReadFilesManifest(folder));

@@ -228,12 +228,9 @@ class FunctionCall {
 
   Result<bool> Equals() {
     STATOR_TRY(ExpectArguments(2));
-    std::string sides[2];
-    for (size_t side = 0; side < 2; ++side) {
-      const Field value = Argument(side);
-      STATOR_ASSIGN(sides[side], value.exists() ? value.Text() : std::string());
-    }
-    return sides[0] == sides[1];
+    STATOR_ASSIGN(const std::string left, Argument(0).Text(""));
+STATOR_ASSIGN(const std::string right, Argument(1).Text(""));
+return left == right;
   }
 
   Result<bool> Not() {
@@ -455,7 +452,7 @@ Result<NodePtr> Stack::Ref(const std::string& name, const Place& place) {
 Result<NodePtr> Stack::ParameterValue(const Field& parameter, const Place& asked_at) {
   const std::string& name = parameter.name();
   STATOR_ASSIGN(const std::string type,
-                parameter["Type"].exists() ? parameter["Type"].Text() : std::string("String"));
+                parameter["Type"].Text("String"));
   const bool is_list = type.find("List") != std::string::npos;
 
   std::optional<std::string> value = reading_.Parameter(name);

@@ -255,22 +255,19 @@ class SettingsReader {
 
  private:
   Field Setting(std::string_view name) const {
-    const Field own = definition_.properties[name];
-    return own.exists() ? own : definition_.further[name];
+    return definition_.properties[name].Or(definition_.further[name]);
   }
 
   Status DoWithout(const Status& status, const std::string& consequence) {
     return reading_.DoWithout(status, table_.table_name + " " + consequence);
   }
 
-  static Result<bool> IsOn(const Field& flag, bool by_default) {
-    return flag.exists() ? flag.Bool() : by_default;
-  }
+  
 
   // In a template, to name a view type is to turn the stream on.
   Status ReadStream() {
     const Field stream = definition_.properties["StreamSpecification"];
-    STATOR_ASSIGN(const bool is_on, IsOn(stream["StreamEnabled"], stream.exists()));
+    STATOR_ASSIGN(const bool is_on, stream["StreamEnabled"].Bool(stream.exists()));
     if (!is_on) return {};
     STATOR_ASSIGN(const auto view, ReadChoice<StreamViewType>(stream["StreamViewType"]));
     table_.stream_specification = {true, view};
@@ -279,7 +276,7 @@ class SettingsReader {
 
   Status ReadTimeToLive() {
     const Field expiry = definition_.properties["TimeToLiveSpecification"];
-    STATOR_ASSIGN(const bool is_on, IsOn(expiry["Enabled"], expiry.exists()));
+    STATOR_ASSIGN(const bool is_on, expiry["Enabled"].Bool(expiry.exists()));
     if (!is_on) return {};
     STATOR_ASSIGN(schema_.ttl_attribute, expiry["AttributeName"].Text());
     return {};
@@ -294,7 +291,7 @@ class SettingsReader {
 
   Status ReadProtection() {
     STATOR_ASSIGN(table_.deletion_protection_enabled,
-                  IsOn(Setting("DeletionProtectionEnabled"), false));
+                  Setting("DeletionProtectionEnabled").Bool(false));
     return {};
   }
 
@@ -302,7 +299,7 @@ class SettingsReader {
     const Field described = Setting("SSEDescription")["KMSMasterKeyArn"];
     const Field wanted = Setting("SSESpecification");
     STATOR_ASSIGN(const bool is_on,
-                  IsOn(wanted["SSEEnabled"].Or(wanted["Enabled"]), described.exists()));
+                  wanted["SSEEnabled"].Or(wanted["Enabled"]).Bool(described.exists()));
     if (!is_on) return {};
     table_.sse_specification = {.enabled = true, .sse_type = SseType::kKms};
     const Field key = wanted["KMSMasterKeyId"]
@@ -328,7 +325,7 @@ class SettingsReader {
 
   Status AddTag(const Result<std::string>& key, const Field& value) {
     if (!key.ok()) return DoWithout(key.status(), "is made without that tag");
-    const Result<std::string> text = value.exists() ? value.Text() : std::string();
+    const Result<std::string> text = value.Text("");
     if (text.ok()) table_.tags.push_back({*key, *text});
     return DoWithout(text.status(), "is made without the tag " + *key);
   }

@@ -113,7 +113,7 @@ class TerraformReader {
       const std::string name = reading_.Parameter(address).value_or(TextAt(values, "name"));
       if (name.empty())
         return Unresolved(place, "the name of " + address, "only a deployment knows it", address);
-      const Field properties(Resolver::Literal(), PropertiesOf(values, MakeText(place, name)),
+      const Field properties( PropertiesOf(values, MakeText(place, name)),
                              address);
       STATOR_ASSIGN(
           reading_.findings().tables.emplace_back(),

@@ -291,8 +291,7 @@ Result<std::string> Variables::ProviderSetting(const std::string& name,
   for (const std::string& parameter : {"opt:" + name, name}) {
     if (const std::optional<std::string> given = reading_.Parameter(parameter)) return *given;
   }
-  const Field setting = Root()["provider"][name];
-  return setting.exists() ? setting.Text() : by_default;
+  return Root()["provider"][name].Text(by_default);
 }
 
 Result<std::string> Variables::Stage() { return ProviderSetting("stage", kDefaultStage); }

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <string_view>
 
-#include "tools/formats/field_reader.h"
 #include "tools/formats/text_file.h"
 #include "tools/output/embedded.h"
+#include "tools/formats/field.h"
 
 namespace stator::app::lab {
 namespace {
@@ -15,27 +15,22 @@ constexpr double kHoursInAMonth = 730;
 constexpr Seconds kMonth(kHoursInAMonth * 3600);
 
 Status ReadPrices(std::string_view yaml, const std::string& path, Prices& prices) {
-  using formats::FieldReader;
-  STATOR_ASSIGN(
-      const formats::Node root,
-      FieldReader::Parse(yaml, path, "the prices", "Write `gigabyte_month: 0.25` or the like"));
-  FieldReader reader;
-  FieldReader::Names known = {"source"};
-  const auto read = [&](const char* name, double& price, double least = 0, double most = 1000) {
-    const formats::Node* node = root.Find(known.emplace_back(name));
-    if (node != nullptr) price = reader.Number(*node, least, most);
-  };
-  read("million_read_units", prices.million_units[kReads]);
-  read("million_write_units", prices.million_units[kWrites]);
-  read("provisioned_read_unit_hour", prices.provisioned_unit_hour[kReads]);
-  read("provisioned_write_unit_hour", prices.provisioned_unit_hour[kWrites]);
-  read("gigabyte_month", prices.gigabyte_month);
-  read("utilization", prices.utilization, 0.01, 1);
-  const formats::Node* source = root.Find("source");
-  prices.source =
-      source != nullptr ? reader.Text(*source) : path + ", and otherwise " + prices.source;
-  reader.Allow(root, known);
-  return reader.status();
+  STATOR_ASSIGN(const formats::Field root, formats::Field::ParseOwnFormat(yaml, path, "the prices", "Write `gigabyte_month: 0.25` or the like"));
+  const std::pair<const char*, double*> amounts[] = {
+      {"million_read_units", &prices.million_units[kReads]},
+      {"million_write_units", &prices.million_units[kWrites]},
+      {"provisioned_read_unit_hour", &prices.provisioned_unit_hour[kReads]},
+      {"provisioned_write_unit_hour", &prices.provisioned_unit_hour[kWrites]},
+      {"gigabyte_month", &prices.gigabyte_month}};
+  formats::Field::Words known = {"source", "utilization"};
+  for (const auto& [name, price] : amounts) known.emplace_back(name);
+  STATOR_TRY(root.Allow(known));
+  for (const auto& [name, price] : amounts) {
+    STATOR_ASSIGN(*price, root[name].Number(0, 1000, *price));
+  }
+  STATOR_ASSIGN(prices.utilization, root["utilization"].Number(0.01, 1, prices.utilization));
+  STATOR_ASSIGN(prices.source, root["source"].Line(path + ", and otherwise " + prices.source));
+  return {};
 }
 
 }  // namespace

@@ -6,6 +6,8 @@
 
 #include "engine/tooling/tooling.h"
 #include "stator/table_requests.h"
+#include <filesystem>
+#include "tools/formats/field.h"
 
 namespace stator::app::lab {
 
@@ -20,6 +22,8 @@ struct KeyDesign {
 
 // A CreateTableRequest, in a shape that treats the table and its global indexes alike.
 struct TableDesign {
+  // The `table` section of a workload or a mapping. A model file is looked for in `folder`.
+  static Result<TableDesign> Read(const formats::Field& section, const std::filesystem::path& folder);
   static TableDesign From(const CreateTableRequest& request);
   // For a database that does not throttle, so it leaves the provisioning out.
   CreateTableRequest ToRequest() const;

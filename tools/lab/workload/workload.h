@@ -11,6 +11,10 @@
 #include "stator/capacity.h"
 #include "stator/control.h"
 #include "tools/lab/workload/table_design.h"
+#include <filesystem>
+#include <map>
+#include <string_view>
+#include "stator/error.h"
 
 namespace stator::app::lab {
 
@@ -141,5 +145,15 @@ struct Workload {
   // The file's own design, then its variants.
   std::vector<Design> designs{};
 };
+
+
+// The YAML of each workload in tools/lab/workloads/, by name.
+std::map<std::string, std::string_view> BuiltInWorkloads();
+
+// Reads the file at that path or, if there is none, the built-in workload of that name.
+Result<Workload> LoadWorkload(const std::string& path_or_name);
+
+// `path` names the text in errors, and says where to look for a model file.
+Result<Workload> ParseWorkload(const std::string& yaml, const std::filesystem::path& path);
 
 }  // namespace stator::app::lab

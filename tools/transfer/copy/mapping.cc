@@ -8,7 +8,8 @@
 #include "tools/formats/data/record.h"
 #include "tools/formats/json_text.h"
 #include "tools/formats/text_file.h"
-#include "tools/lab/workload/sections.h"
+#include "tools/lab/workload/table_design.h"
+#include "tools/formats/field.h"
 
 namespace stator::app::copy {
 namespace {
@@ -72,25 +73,22 @@ MappedItem MapAsEntity(const Entity& entity, const Fields& fields,
   return mapped;
 }
 
-using formats::FieldReader;
+using formats::Field;
 using formats::Node;
 
 // As in a workload, but for capacity: the new table is on demand.
-CreateTableRequest ReadTargetTable(FieldReader& reader, const Node& section,
-                                   const std::filesystem::path& folder) {
-  if (section.kind == Node::Kind::kText) return {.table_name = section.text};
-  reader.Allow(section, {"name", "model", "key", "types", "global_indexes", "local_indexes"});
-  if (section.Find("model") == nullptr) reader.Need(section, "name", "Orders");
-  if (const Node* indexes = section.Find("global_indexes")) {
-    for (const Node& index : reader.Entries(*indexes)) reader.Allow(index, {"key", "projection"});
+Result<CreateTableRequest> ReadTargetTable(const Field& section, const std::filesystem::path& folder) {
+  if (section.is(Node::Kind::kText)) return CreateTableRequest{.table_name = *section.Text()};
+  STATOR_TRY(section.Allow({"name", "model", "key", "types", "global_indexes", "local_indexes"}));
+  if (!section.Has("model")) STATOR_TRY(section.Need("name", "Orders").node().status());
+  if (section.Has("global_indexes")) {
+    STATOR_ASSIGN(const std::vector<Field> indexes, section["global_indexes"].Entries());
+    for (const Field& index : indexes) STATOR_TRY(index.Allow({"key", "projection"}));
   }
-  const lab::TableDesign design = lab::ReadTableSection(reader, section, folder);
-  if (!reader.status().ok()) return {};
-  CreateTableRequest request = design.ToRequest();
-  if (const auto made = Database().CreateTable(request); !made.ok()) {
-    reader.Refuse(section, "DynamoDB would refuse this table: " + made.error().message);
-  }
-  return request;
+  STATOR_ASSIGN(const lab::TableDesign design, lab::TableDesign::Read(section, folder));
+  const auto made = Database().CreateTable(design.ToRequest());
+  if (made.ok()) return design.ToRequest();
+  return section.Refusal("DynamoDB would refuse this table: " + made.error().message);
 }
 
 // Numbers are as JSON writes them, so 007 keeps its zeros.
@@ -104,78 +102,53 @@ std::optional<Value> ConstantIn(const Node& entry) {
 }
 
 // A comment that was meant as one has a space after its #, or two before, and holds no field.
-void CheckIsWhole(FieldReader& reader, const Node& entry) {
+Status CheckIsWhole(const Node& entry) {
   const std::string& after = entry.after;
   const bool is_tight = after.starts_with(" #") && !after.starts_with(" # ");
-  if (!is_tight && after.find('{') == std::string::npos) return;
-  reader.Refuse(entry, "YAML reads ` #` as the start of a comment, so `" + entry.name +
+  if (!is_tight && after.find('{') == std::string::npos) return {};
+  return Fault(entry.place, "YAML reads ` #` as the start of a comment, so `" + entry.name +
                            "` would be just `" + entry.text + "`. Put the template in quotes");
 }
 
-std::vector<AttributeTemplate> ReadTemplates(FieldReader& reader, const Node* section,
+Result<std::vector<AttributeTemplate>> ReadTemplates(const Field& section,
                                              Result<KeyTemplate> (*parse)(std::string_view)) {
   std::vector<AttributeTemplate> templates;
-  if (section == nullptr) return templates;
-  for (const Node& entry : reader.Entries(*section)) {
-    if (entry.kind == Node::Kind::kMap) {
-      const std::string field = entry.members.empty() ? "id" : entry.members.begin()->first;
-      reader.Refuse(entry, "a template that starts with a brace needs quotes. Write `" +
-                               entry.name + ": \"{" + field + "}\"`");
+  if (!section.exists()) return templates;
+  STATOR_ASSIGN(const std::vector<Field> entries, section.Entries());
+  for (const Field& entry : entries) {
+    const Node& written = **entry.node();
+    if (entry.is(Node::Kind::kMap)) {
+      const std::string field = written.members.empty() ? "id" : written.members.begin()->first;
+      return entry.Refusal("a template that starts with a brace needs quotes. Write `" +
+                               entry.name() + ": \"{" + field + "}\"`");
     }
-    CheckIsWhole(reader, entry);
-    Result<KeyTemplate> parsed = parse(reader.Text(entry));
-    if (parsed.ok()) {
-      templates.push_back(
-          {entry.name, std::move(*parsed), FieldReader::Place(entry), ConstantIn(entry)});
-    } else {
-      reader.Refuse(entry, parsed.error().message);
-    }
+    STATOR_TRY(CheckIsWhole(written));
+    STATOR_ASSIGN(const std::string text, entry.Line());
+    const Result<KeyTemplate> parsed = parse(text);
+    if (!parsed.ok()) return entry.Refusal(parsed.error().message);
+    templates.push_back({entry.name(), *parsed, entry.place().ToString(), ConstantIn(written)});
   }
   return templates;
 }
 
-std::vector<AttributeTemplate> ReadRemovals(FieldReader& reader, const Node& entity) {
-  std::vector<AttributeTemplate> names;
-  const Node* list = entity.Find("remove");
-  if (list == nullptr) return names;
-  const Node* set = entity.Find("set");
-  for (const Node& name : FieldReader::Elements(*list)) {
-    names.push_back({.attribute = reader.Text(name), .place = FieldReader::Place(name)});
-    if (set != nullptr && set->Find(name.text) != nullptr) {
-      reader.Refuse(name, "`" + name.text + "` is both set and removed. Take it out of `remove`");
-    }
-  }
-  return names;
-}
-
-Entity ReadEntity(FieldReader& reader, const Node& node, const Node* default_source,
+Result<Entity> ReadEntity(const Field& field, const Field& default_source,
                   const std::vector<std::string>& source_tables) {
-  if (node.kind != Node::Kind::kNothing) {
-    reader.Allow(node, {"from", "match", "set", "remove", "skip"});
+  if (field.exists()) STATOR_TRY(field.Allow({"from", "match", "set", "remove", "skip"}));
+  const Field source = field["from"].Or(default_source).Or(field.Need("from", "Orders"));
+  if (!source_tables.empty()) STATOR_TRY(source.Choice(source_tables).status());
+  Entity entity{.name = field.name()};
+  STATOR_ASSIGN(entity.source_table, source.Line());
+  STATOR_ASSIGN(entity.match, ReadTemplates(field["match"], KeyTemplate::ParsePattern));
+  STATOR_ASSIGN(entity.set, ReadTemplates(field["set"], KeyTemplate::Parse));
+  for (const Field& each : field.Has("remove") ? field["remove"].OneOrMore() : std::vector<Field>()) {
+    STATOR_ASSIGN(const std::string name, each.Line());
+    entity.remove.push_back({.attribute = name, .place = each.place().ToString()});
+    if (!field["set"].Has(name)) continue;
+    return each.Refusal("`" + name + "` is both set and removed. Take it out of `remove`");
   }
-  const bool inherits = default_source != nullptr && node.Find("from") == nullptr;
-  const Node& source = inherits ? *default_source : reader.Need(node, "from", "Orders");
-  if (!source_tables.empty()) reader.Choice(source, source_tables);
-  const Node* skip = node.Find("skip");
-  Entity entity{.name = node.name,
-                .source_table = reader.Text(source),
-                .match = ReadTemplates(reader, node.Find("match"), KeyTemplate::ParsePattern),
-                .set = ReadTemplates(reader, node.Find("set"), KeyTemplate::Parse),
-                .remove = ReadRemovals(reader, node),
-                .skip = skip != nullptr && reader.Flag(*skip)};
-  if (entity.skip && !(entity.set.empty() && entity.remove.empty())) {
-    reader.Refuse(*skip, "a skipped entity has no use for `set` or `remove`. Take those out");
-  }
-  return entity;
-}
-
-void CheckReachable(FieldReader& reader, const Node& node, const Entity& entity,
-                    const std::vector<Entity>& earlier_ones) {
-  for (const Entity& earlier : earlier_ones) {
-    if (earlier.source_table != entity.source_table || !earlier.match.empty()) continue;
-    reader.Refuse(node, "no item gets this far, since `" + earlier.name + "` takes all of " +
-                            earlier.source_table + ". Give that a `match`, or put it last");
-  }
+  STATOR_ASSIGN(entity.skip, field["skip"].Bool(false));
+  if (!entity.skip || (entity.set.empty() && entity.remove.empty())) return entity;
+  return field["skip"].Refusal("a skipped entity has no use for `set` or `remove`. Take those out");
 }
 
 }  // namespace
@@ -201,20 +174,24 @@ Result<MappingFile> MappingFile::Read(const std::filesystem::path& path,
                                       const std::vector<std::string>& source_tables) {
   MappingFile file;
   STATOR_ASSIGN(file.text, ReadTextFile(path));
-  STATOR_ASSIGN(const Node root, FieldReader::Parse(file.text, path.string(), "the mapping",
+  STATOR_ASSIGN(const Field root, Field::ParseOwnFormat(file.text, path.string(), "the mapping",
                                                     "`stator copy --help` shows an example"));
-  FieldReader reader;
-  reader.Allow(root, {"from", "table", "entities"});
-  const Node& table = reader.Need(root, "table", "{name: Orders, key: [PK, SK]}");
-  file.table = ReadTargetTable(reader, table, path.parent_path());
-  file.table_place = FieldReader::Place(table);
-  const Node& entities = reader.Need(root, "entities", "{order: {set: {PK: \"ORDER#{id}\"}}}");
-  for (const Node& node : reader.Entries(entities)) {
-    Entity entity = ReadEntity(reader, node, root.Find("from"), source_tables);
-    CheckReachable(reader, node, entity, file.mapping.entities);
+  STATOR_TRY(root.Allow({"from", "table", "entities"}));
+  const Field table = root.Need("table", "{name: Orders, key: [PK, SK]}");
+  STATOR_ASSIGN(file.table, ReadTargetTable(table, path.parent_path()));
+  file.table_place = table.place().ToString();
+
+  STATOR_ASSIGN(const std::vector<Field> entities,
+                root.Need("entities", "{order: {set: {PK: \"ORDER#{id}\"}}}").Entries());
+  for (const Field& field : entities) {
+    STATOR_ASSIGN(Entity entity, ReadEntity(field, root["from"], source_tables));
+    for (const Entity& earlier : file.mapping.entities) {
+      if (earlier.source_table != entity.source_table || !earlier.match.empty()) continue;
+      return field.Refusal("no item gets this far, since `" + earlier.name + "` takes all of " +
+                            earlier.source_table + ". Give that a `match`, or put it last");
+    }
     file.mapping.entities.push_back(std::move(entity));
   }
-  STATOR_TRY(reader.status());
   return file;
 }
 

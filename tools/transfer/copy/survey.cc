@@ -11,12 +11,12 @@
 
 #include "engine/tooling/tooling.h"
 #include "tools/formats/data/record.h"
-#include "tools/formats/field_reader.h"
 #include "tools/formats/text_file.h"
 #include "tools/output/terminal.h"
 #include "tools/output/wording.h"
 #include "tools/transfer/copy/mapping.h"
 #include "tools/transfer/copy/translator.h"
+#include "tools/formats/field.h"
 
 namespace stator::app::copy {
 
