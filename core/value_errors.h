@@ -1,5 +1,8 @@
 #pragma once
 
+// What can be wrong with a number, a value or an item. These texts are AWS's, like those in
+// engine/errors/. They are here because the public Value and Item give them with no database.
+
 #include "core/error_text.h"
 
 namespace stator::errors {
@@ -33,12 +36,7 @@ inline constexpr auto kDuplicateBinaries = Validation(
 inline constexpr auto kItemTooLarge = Validation("Item size has exceeded the maximum allowed size");
 inline constexpr auto kEmptyAttributeValue = Validation(
     "Supplied AttributeValue is empty, must contain exactly one of the supported datatypes");
-inline constexpr auto kSeveralDataTypes = Validation(
-    "Supplied AttributeValue has more than one datatypes set, must contain exactly one of the "
-    "supported datatypes");
-inline constexpr auto kNullMustBeTrue = Validation(
-    "One or more parameter values were invalid: Null attribute value types must have the value of "
-    "true");
+
 inline constexpr auto kNestedTooDeep = Validation(
     "Nesting Levels have exceeded supported limits: Attributes in the item have nested levels "
     "beyond supported limit");

@@ -29,6 +29,19 @@ USES = {
     "tools": ["engine/tooling", "curl", "libdeflate", "boost", "CLI", "yaml-cpp"],
     "bindings": ["tools", "nanobind"],
 }
+# What the files under each folder may include from outside tools/, beside the public headers.
+SEEN = {
+    "tools/": [
+        "core/",
+        "engine/tooling/tooling.h",
+        "engine/wire/",
+        "wal/host.h",
+        "wal/posix/file.h",
+    ],
+    "tools/inspector/": ["engine/tooling/inspection.h", "wal/redo/record.h"],
+    "tools/lab/": ["engine/tooling/inspection.h"],
+    "tools/storage/": ["engine/tooling/inspection.h", "engine/storage/", "index/check.h", "wal/"],
+}
 LIBRARIES = {
     "absl",
     "curl",
@@ -119,13 +132,31 @@ def test_every_layer_includes_only_from_below():
     assert violations(ROOT) == []
 
 
-def test_the_tools_see_the_engine_through_one_header():
-    seen = {
-        include
+def test_each_tool_sees_only_what_it_needs():
+    def may_see(file):
+        return tuple(h for folder, seen in SEEN.items() if file.startswith(folder) for h in seen)
+
+    assert [
+        f"{file} includes {include}"
         for file, include in includes(ROOT)
         if file.startswith("tools/") and layer_of(include[1:-1]) not in ("tools", None)
-    }
-    assert seen == {'"engine/tooling/tooling.h"'}
+        if not include[1:].startswith(may_see(file))
+    ] == []
+
+
+def reached_through(header):
+    included = defaultdict(set)
+    for file, include in includes(ROOT):
+        included[file].add(include[1:-1])
+    reached = {header}
+    while more := set().union(*(included[each] for each in reached)) - reached:
+        reached |= more
+    return {layer_of(each) for each in reached}
+
+
+def test_the_headers_for_tools_lead_to_no_store():
+    assert not reached_through("engine/tooling/tooling.h") & {"index", "txn", "wal", "wal/redo"}
+    assert reached_through("engine/tooling/inspection.h") & {"index", "txn"} == {"index"}
 
 
 def test_no_folder_is_in_a_circle():

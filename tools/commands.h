@@ -1,7 +1,8 @@
 #pragma once
 
-// The command line. The files beside this one turn flags into calls of the folders below.
+// The command line. The files named *_command.cc turn flags into calls of the folders below.
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -15,9 +16,21 @@ namespace stator::app {
 int RunCommand(int argc, char** argv);
 
 void AddServeCommand(CLI::App& stator);
+void AddImportCommand(CLI::App& stator);
+void AddExportCommand(CLI::App& stator);
+void AddCopyCommand(CLI::App& stator);
 void AddMapCommand(CLI::App& stator);
 void AddLabCommand(CLI::App& stator);
 void AddSweepCommand(CLI::App& stator);
+void AddCheckCommand(CLI::App& stator);
+void AddWalCommand(CLI::App& stator);
+
+// Adds --param NAME=VALUE, which repeats. `parameters` must outlive parsing.
+void AddParameterFlag(CLI::App& command, std::map<std::string, std::string>& parameters);
+// An unset shell variable must not quietly mean "the default" or "store nothing".
+inline std::string RefuseEmpty(const std::string& value) {
+  return value.empty() ? "it is empty" : "";
+}
 
 // Serves with DynamoDB Local's flags, and gives the exit status. A script that started DynamoDB
 // Local needs only the program's name changed:

@@ -10,20 +10,18 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
-#include <map>
 #include <memory>
 #include <system_error>
 #include <thread>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "core/try.h"
 #include "tools/commands.h"
 #include "tools/formats/text_file.h"
 #include "tools/lab/report/reports.h"
-#include "tools/output/terminal.h"
-#include "tools/transfer/import/import_command.h"
-#include "tools/transfer/import/load.h"
 #include "tools/lab/workload/workload.h"
+#include "tools/output/terminal.h"
+#include "tools/transfer/import/load.h"
 
 namespace stator::app {
 namespace {

@@ -8,7 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include "core/try.h"
 #include "engine/tooling/tooling.h"
+#include "engine/wire/shape_reader.h"
+#include "engine/wire/shapes/history_shapes.h"
 #include "tools/commands.h"
 #include "tools/map/table_map.h"
 #include "tools/output/terminal.h"

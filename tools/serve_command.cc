@@ -18,6 +18,8 @@
 #include <thread>
 #include <vector>
 
+#include "core/memory_use.h"
+#include "core/try.h"
 #include "engine/tooling/tooling.h"
 #include "stator/database.h"
 #include "tools/commands.h"
@@ -25,7 +27,6 @@
 #include "tools/server/http_server.h"
 #include "tools/server/lambda_poster.h"
 #include "tools/server/router.h"
-#include "tools/transfer/import/import_command.h"
 #include "tools/transfer/import/load.h"
 
 namespace stator::app {
@@ -158,9 +159,6 @@ ServeSettings SettingsFrom(const ServeFlags& flags) {
   }
   return settings;
 }
-
-// An unset shell variable must not quietly mean "the default" or "store nothing".
-std::string RefuseEmpty(const std::string& value) { return value.empty() ? "it is empty" : ""; }
 
 // Rewrites a size such as "512M" or "1.5GiB" as its number of bytes.
 std::string SizeToBytes(std::string& size) {

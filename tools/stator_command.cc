@@ -5,10 +5,6 @@
 #include <vector>
 
 #include "tools/commands.h"
-#include "tools/storage/storage_commands.h"
-#include "tools/transfer/copy/copy_command.h"
-#include "tools/transfer/export/export_command.h"
-#include "tools/transfer/import/import_command.h"
 
 namespace stator::app {
 
@@ -32,7 +28,8 @@ int RunCommand(int argc, char** argv) {
   AddMapCommand(stator);
   AddLabCommand(stator);
   AddSweepCommand(stator);
-  AddStorageCommands(stator);
+  AddCheckCommand(stator);
+  AddWalCommand(stator);
 
   try {
     stator.parse(argc, argv);

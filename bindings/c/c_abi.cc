@@ -5,17 +5,38 @@
 #include <exception>
 #include <string_view>
 
-#include "bindings/c/errors.h"
+#include "core/error_text.h"
 #include "engine/wire/session.h"
+#include "engine/wire/shape.h"
 #include "engine/wire/shape_reader.h"
-#include "engine/wire/shapes/option_shapes.h"
+#include "stator/options.h"
 #include "stator/stator_c.h"
+
+namespace stator::wire {
+
+// The members of stator/options.h that stator_open takes as JSON.
+
+template <>
+inline constexpr auto kSpellings<SyncMode> = std::to_array<Spelling<SyncMode>>({
+    {SyncMode::kAlways, "always"},
+    {SyncMode::kInterval, "interval"},
+    {SyncMode::kNever, "never"},
+});
+
+void Describe(auto& shape, Options& options) {
+  shape.Optional("Region", options.region);
+  shape.Optional("Sync", options.sync);
+}
+
+}  // namespace stator::wire
 
 struct stator_database {  // NOLINT(readability-identifier-naming)
   stator::Database database;
 };
 
 namespace {
+
+constexpr auto kNullArgument = stator::errors::Validation("stator_call was given a null {}");
 
 // False if memory has run out.
 bool HandOver(std::string_view text, char** destination) noexcept {
@@ -35,9 +56,9 @@ stator::Options OptionsFrom(const char* data_dir, const char* json) {
 
 stator::wire::Reply Answer(stator_database* database, const char* target, const char* request) {
   thread_local stator::wire::Session session;
-  if (database == nullptr) return session.Refuse(stator::errors::kNullArgument("database"));
-  if (target == nullptr) return session.Refuse(stator::errors::kNullArgument("target"));
-  if (request == nullptr) return session.Refuse(stator::errors::kNullArgument("request"));
+  if (database == nullptr) return session.Refuse(kNullArgument("database"));
+  if (target == nullptr) return session.Refuse(kNullArgument("target"));
+  if (request == nullptr) return session.Refuse(kNullArgument("request"));
   return session.Call(database->database, target, request);
 }
 

@@ -205,4 +205,9 @@ inline constexpr ErrorText kNoRoomForIndex{
     ErrorCode::kLimitExceeded,
     "Subscriber limit exceeded: Number of global secondary indexes exceeds per-table limit of {}"};
 
+inline constexpr auto kTtlAlreadyEnabled = Validation("TimeToLive is already enabled");
+inline constexpr auto kTtlAlreadyDisabled = Validation("TimeToLive is already disabled");
+inline constexpr auto kTtlOnAnotherAttribute =
+    Validation("TimeToLive is active on a different AttributeName: current AttributeName is {}");
+
 }  // namespace stator::errors

@@ -7,6 +7,13 @@
 
 namespace stator::errors {
 
+inline constexpr auto kSeveralDataTypes = Validation(
+    "Supplied AttributeValue has more than one datatypes set, must contain exactly one of the "
+    "supported datatypes");
+inline constexpr auto kNullMustBeTrue = Validation(
+    "One or more parameter values were invalid: Null attribute value types must have the value of "
+    "true");
+
 constexpr ErrorText Serialization(std::string_view pattern) {
   return {ErrorCode::kSerialization, pattern};
 }

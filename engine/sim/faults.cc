@@ -1,6 +1,7 @@
 #include "engine/sim/faults.h"
 
-#include <algorithm>
+#include <absl/algorithm/container.h>
+
 #include <array>
 #include <cmath>
 #include <list>
@@ -61,9 +62,8 @@ Status CheckFaultTarget(const Fault& fault) {
   const std::string fitting = OperationsThatFit(fault.kind);
   if (fitting.empty()) return errors::kUnknownFaultKind();
   if (!fault.operation) return {};
-  const auto traits =
-      std::find_if(kAllOperations.begin(), kAllOperations.end(),
-                   [&](const OperationTraits& each) { return each.name == *fault.operation; });
+  const auto traits = absl::c_find_if(
+      kAllOperations, [&](const OperationTraits& each) { return each.name == *fault.operation; });
   if (traits == kAllOperations.end())
     return errors::kNoFaultsInOperation(*fault.operation, fitting);
   if (!Fits(fault.kind, *traits)) return errors::kFaultDoesNotFit(traits->name, fitting);
@@ -324,9 +324,8 @@ std::optional<Fault> Faults::Draw(const std::function<bool(const Fault&)>& appli
 
 void Faults::Summarize(const List& list) {
   any_ = !list.pending.empty();
-  any_latency_ = std::any_of(list.pending.begin(), list.pending.end(), [](const auto& each) {
-    return each.fault.kind == FaultKind::kLatency;
-  });
+  any_latency_ = absl::c_any_of(
+      list.pending, [](const auto& each) { return each.fault.kind == FaultKind::kLatency; });
 }
 
 }  // namespace stator

@@ -1,5 +1,6 @@
 #include "engine/storage/bulk_load.h"
 
+#include <mutex>
 #include <utility>
 
 #include "core/try.h"
@@ -7,8 +8,10 @@
 #include "engine/ops/items/item_write.h"
 #include "engine/ops/table_lookup.h"
 #include "engine/storage/data_folder.h"
+#include "engine/storage/folder_contents.h"
 #include "txn/commit.h"
 #include "txn/journal.h"
+#include "txn/schema_change.h"
 
 namespace stator {
 namespace {
@@ -20,11 +23,19 @@ std::unique_lock<std::mutex> PauseCheckpoints(Store& store) {
 
 }  // namespace
 
+// What keeps everyone else out of the database.
+struct BulkLoad::Hold {
+  explicit Hold(Store& store) : no_checkpoints(PauseCheckpoints(store)), alone(store) {}
+
+  std::unique_lock<std::mutex> no_checkpoints;
+  SchemaChange alone;
+};
+
 BulkLoad::BulkLoad(Database& database)
-    : store_(*Engine::Of(database).store),
-      no_checkpoints_(PauseCheckpoints(store_)),
-      alone_(store_),
-      draft_(DatabaseHolding(alone_.tables(), Engine::Of(database).options)) {}
+    : hold_(std::make_unique<Hold>(*Engine::Of(database).store)),
+      draft_(DatabaseHolding(hold_->alone.tables(), Engine::Of(database).options)) {}
+
+BulkLoad::~BulkLoad() = default;
 
 Status BulkLoad::Check(Database& database, std::string_view table, const Item& item) {
   ItemWrite write;
@@ -48,7 +59,7 @@ Result<BulkLoad::Earlier> BulkLoad::Put(std::string_view table, const Item& item
   const Blob* old_item = commit.Read(target, key);
   if (old_item != nullptr) {
     // A blob never changes, so its address tells whether the load has replaced it.
-    const Table* original = alone_.FindTable(target.name());
+    const Table* original = hold_->alone.FindTable(target.name());
     earlier = {old_item->Share(), original == nullptr || original->primary().Find(key) != old_item};
     if (earlier.is_from_load || (!overwrite && earlier.item != item)) return earlier;
   }
@@ -59,8 +70,9 @@ Result<BulkLoad::Earlier> BulkLoad::Put(std::string_view table, const Item& item
 
 Status BulkLoad::Finish() {
   Catalog tables = SchemaChange(*Engine::Of(draft_).store).tables();
-  if (Journal* journal = store_.journal()) STATOR_TRY(journal->checkpointer().WriteInstead(tables));
-  alone_.ReplaceTables(std::move(tables));
+  if (Journal* journal = hold_->alone.store().journal())
+    STATOR_TRY(journal->checkpointer().WriteInstead(tables));
+  hold_->alone.ReplaceTables(std::move(tables));
   return {};
 }
 

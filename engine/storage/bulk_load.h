@@ -11,11 +11,9 @@
 // The draft has no log. A data folder gets it as one checkpoint, so each item is written once.
 
 #include <memory>
-#include <mutex>
 #include <string_view>
 
 #include "stator/database.h"
-#include "txn/schema_change.h"
 
 namespace stator {
 
@@ -32,6 +30,7 @@ class BulkLoad {
 
   // Until the load is destroyed, every call to `database` waits. Make them on draft().
   explicit BulkLoad(Database& database);
+  ~BulkLoad();
 
   Database& draft() { return draft_; }
 
@@ -43,9 +42,9 @@ class BulkLoad {
   Status Finish();
 
  private:
-  Store& store_;
-  std::unique_lock<std::mutex> no_checkpoints_;
-  SchemaChange alone_;
+  struct Hold;
+
+  std::unique_ptr<Hold> hold_;
   Database draft_;
 };
 

@@ -6,13 +6,16 @@
 #include <span>
 #include <utility>
 
+#include "core/try.h"
 #include "engine/ops/constraints.h"
 #include "engine/ops/engine.h"
 #include "engine/ops/partiql/statement.h"
 #include "engine/ops/table_lookup.h"
 #include "engine/sim/simulation.h"
+#include "engine/tooling/inspection.h"
 #include "txn/context.h"
 #include "txn/memory_limit.h"
+#include "wal/redo/record.h"
 
 namespace stator {
 namespace {
@@ -38,6 +41,15 @@ std::vector<EntryChange> EntriesChangedBy(const Change& change) {
 }  // namespace
 
 Snapshot SnapshotOf(Database& database) { return Engine::Of(database).store->TakeSnapshot(); }
+
+std::vector<TableDescription> DefinedTables(Database& database) {
+  std::vector<TableDescription> tables;
+  const OperationContext context(*Engine::Of(database).store);
+  for (const auto& [name, table] : context.tables()) {
+    if (!IsHiddenTable(name)) tables.push_back(table.definition().description);
+  }
+  return tables;
+}
 
 std::optional<Table> CopyOfTable(Database& database, std::string_view name) {
   Store& store = *Engine::Of(database).store;

@@ -49,6 +49,11 @@ std::optional<Json> Json::Find(std::string_view name) const {
   return std::nullopt;
 }
 
+std::string_view Json::TextOf(std::string_view name) const {
+  const std::optional<Json> member = Find(name);
+  return member && member->kind() == Kind::kString ? member->AsString() : "";
+}
+
 std::string Json::ToString() const { return simdjson::minify(element_); }
 
 Result<Json> JsonParser::Parse(std::string_view text) {

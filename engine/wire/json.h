@@ -57,6 +57,8 @@ class Json {
   bool is_empty() const;
   // An object's member. None if it is absent or null, or if this is not an object.
   std::optional<Json> Find(std::string_view name) const;
+  // The text of such a member. Empty unless it is a string.
+  std::string_view TextOf(std::string_view name) const;
   // As JSON, with no white space.
   std::string ToString() const;
 

@@ -1,7 +1,6 @@
 #include "engine/wire/lambda_event.h"
 
 #include <absl/strings/match.h>
-#include <absl/strings/str_cat.h>
 #include <absl/strings/str_split.h>
 
 #include <algorithm>

@@ -10,7 +10,7 @@
 
 #include "core/try.h"
 #include "engine/ops/arn.h"
-#include "engine/wire/host.h"
+#include "engine/wire/session.h"
 #include "engine/wire/shape_reader.h"
 #include "engine/wire/shape_writer.h"
 #include "stator/database.h"

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "engine/wire/host.h"
 #include "stator/database.h"
+#include "stator/error.h"
 
 namespace stator {
 class Recording;
@@ -13,6 +13,19 @@ struct Origin;
 }  // namespace stator
 
 namespace stator::wire {
+
+// What a request can ask of the server that it came through.
+class Host {
+ public:
+  virtual ~Host() = default;
+
+  // The host and port by which the client reached the server.
+  virtual std::string Address() const = 0;
+  // Serves a fork of the request's database under `name`.
+  virtual Status Fork(std::string_view name) = 0;
+  // Stops serving the request's database, and deletes it.
+  virtual Status Drop() = 0;
+};
 
 struct Reply {
   int status;             // HTTP's: 200, 400 or 500.

@@ -95,4 +95,10 @@ class ShapeWriter {
   JsonWriter& json_;
 };
 
+std::string ToJson(auto value) {
+  JsonWriter json;
+  ShapeWriter(json).Write(value);
+  return std::string(json.text());
+}
+
 }  // namespace stator::wire

@@ -126,6 +126,18 @@ def test_import_gives_the_same_items_back(export, run_stator, url, tmp_path, nam
     assert scan(url, "Again") == in_order(items)
 
 
+def test_an_empty_export_comes_through_a_pipe_only_if_that_is_allowed(export, run_stator, url):
+    fill(url, [])
+    piped = export().stdout
+    arguments = ["import", "-", "--table", "Again", "--key", "id:S", "--endpoint", url]
+    refused = run_stator(*arguments, input=piped)
+    assert refused.returncode == 1
+    assert "--allow-empty" in refused.stderr
+    done = run_stator(*arguments, "--allow-empty", input=piped)
+    assert done.returncode == 0, done.stderr
+    assert scan(url, "Again") == []
+
+
 def test_a_name_in_capitals_chooses_the_format_and_the_compression(export, url, tmp_path):
     fill(url, ITEMS[1:2])
     export("OUT.CSV.GZ")

@@ -13,7 +13,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "engine/tooling/tooling.h"
+#include "core/try.h"
 #include "tools/formats/json_text.h"
 #include "tools/formats/text_file.h"
 #include "tools/output/terminal.h"

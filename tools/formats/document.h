@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/shown_text.h"
 #include "stator/error.h"
 
 namespace stator::app::formats {

@@ -1,20 +1,22 @@
 #include "tools/formats/field.h"
 
+#include <absl/algorithm/container.h>
+#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
-
-#include <algorithm>
-
-#include "engine/tooling/tooling.h"
-#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
+
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <optional>
+
+#include "core/shown_text.h"
+#include "core/try.h"
+#include "core/utf8.h"
 #include "tools/formats/text_file.h"
 #include "tools/output/wording.h"
-#include <absl/algorithm/container.h>
 
 namespace stator::app::formats {
 namespace {
@@ -27,7 +29,8 @@ struct Unit {
 };
 
 // A number, which may hold underscores, followed by one of `units` in either case.
-std::optional<double> ParseQuantity(const Result<NodePtr>& node, std::initializer_list<Unit> units) {
+std::optional<double> ParseQuantity(const Result<NodePtr>& node,
+                                    std::initializer_list<Unit> units) {
   std::string text = node.ok() ? absl::AsciiStrToLower((*node)->text) : "";
   std::erase(text, '_');
   for (const Unit& unit : units) {
@@ -61,7 +64,6 @@ std::string Suggestion(std::string_view word, const Field::Words& choices) {
   if (const auto meant = LikelyMeant(word, choices)) return "Did you mean `" + *meant + "`?";
   return "Use one of: " + absl::StrJoin(choices, ", ");
 }
-
 
 // All text ends up on a terminal, where a control character would act instead of showing.
 Status CheckIsPlain(const Node& node) {
@@ -152,13 +154,11 @@ Result<Field::Words> Field::Names() const {
   return names;
 }
 
-
 Status Field::Expect(Node::Kind kind) const {
   if (!node_.ok() || (*node_)->kind == kind) return node_.status();
   if (kind == Node::Kind::kText) return Fault("must be a single value");
   return Fault(kind == Node::Kind::kList ? "must be a list" : "must be a map of names to values");
 }
-
 
 std::optional<std::string> LikelyMeant(std::string_view word, const Field::Words& choices) {
   for (size_t distance = 0; distance <= 2 && distance < word.size(); ++distance) {
@@ -169,8 +169,8 @@ std::optional<std::string> LikelyMeant(std::string_view word, const Field::Words
   return std::nullopt;
 }
 
-Result<Field> Field::ParseOwnFormat(std::string_view text, const std::string& file, const std::string& name,
-                                std::string_view if_empty) {
+Result<Field> Field::ParseOwnFormat(std::string_view text, const std::string& file,
+                                    const std::string& name, std::string_view if_empty) {
   if (const size_t at = text.find(":\u00A0"); at != std::string_view::npos) {
     return FileFault(PlaceInText(file, text, at),
                      "there is a no-break space here. Type a plain one in its place");
@@ -185,7 +185,8 @@ Result<Field> Field::ParseOwnFormat(std::string_view text, const std::string& fi
 Field Field::Need(std::string_view member, std::string_view example) const {
   if (Has(member) || !node_.ok()) return (*this)[member];
   const std::string name(member);
-  const Error lack = Refusal("`" + name_ + "` has no `" + name + "`. Add one, such as `" + name + ": " + std::string(example) + "`");
+  const Error lack = Refusal("`" + name_ + "` has no `" + name + "`. Add one, such as `" + name +
+                             ": " + std::string(example) + "`");
   return {*resolver_, lack, name, place_};
 }
 
@@ -197,8 +198,9 @@ Status Field::AllowNames(const Words& names) const {
     if (absl::c_linear_search(names, entry.name_)) continue;
     // YAML reads {uniform: 1,000} as two entries.
     const bool thousands = absl::c_all_of(entry.name_, absl::ascii_isdigit);
-    return entry.Refusal("`" + entry.name_ + "` does not belong in `" + name_ + "`. " +
-               (thousands ? "Write numbers without commas" : Suggestion(entry.name_, names)));
+    return entry.Refusal(
+        "`" + entry.name_ + "` does not belong in `" + name_ + "`. " +
+        (thousands ? "Write numbers without commas" : Suggestion(entry.name_, names)));
   }
   return {};
 }
@@ -237,14 +239,16 @@ Result<size_t> Field::Choice(const Words& choices) const {
   STATOR_ASSIGN(const std::string word, Line());
   const auto found = absl::c_find(choices, word);
   if (found != choices.end()) return static_cast<size_t>(found - choices.begin());
-  return Refusal("`" + name_ + "` names `" + word + "`, which is unknown. " + Suggestion(word, choices));
+  return Refusal("`" + name_ + "` names `" + word + "`, which is unknown. " +
+                 Suggestion(word, choices));
 }
 
 Result<double> Field::Number(double least, double most, std::optional<double> if_absent) const {
   if (!exists() && if_absent) return *if_absent;
   const auto number = ParseQuantity(node_, {{"", 1}, {"/s", 1}, {"%", 0.01}});
   if (number && least <= *number && *number <= most) return *number;
-  return Unfit(absl::StrCat("Write a number from ", least, " to ", static_cast<int64_t>(most), ", without commas"));
+  return Unfit(absl::StrCat("Write a number from ", least, " to ", static_cast<int64_t>(most),
+                            ", without commas"));
 }
 
 Result<int64_t> Field::Count(int64_t least, int64_t most, std::optional<int64_t> if_absent) const {
@@ -258,7 +262,8 @@ Result<int64_t> Field::Bytes(int64_t most, std::optional<int64_t> if_absent) con
   if (!exists() && if_absent) return *if_absent;
   const auto bytes =
       ParseQuantity(node_, {{"", 1}, {"b", 1}, {"kb", 1 << 10}, {"mb", 1 << 20}, {"gb", 1 << 30}});
-  if (bytes && 1 <= *bytes && *bytes <= static_cast<double>(most)) return static_cast<int64_t>(std::llround(*bytes));
+  if (bytes && 1 <= *bytes && *bytes <= static_cast<double>(most))
+    return static_cast<int64_t>(std::llround(*bytes));
   return Unfit("Write a size such as 400B or 1.5KB, of at most " + Digits(most) + " bytes");
 }
 
@@ -270,7 +275,8 @@ Result<Seconds> Field::Duration(Seconds least, std::optional<Seconds> if_absent)
   if (seconds && least.count() <= *seconds && *seconds <= kLongestDuration.count()) {
     return Seconds(*seconds);
   }
-  return Unfit("Write a time with its unit, such as 90s, 20m or 1h, from " + TimeSpan(least) + " to 7d");
+  return Unfit("Write a time with its unit, such as 90s, 20m or 1h, from " + TimeSpan(least) +
+               " to 7d");
 }
 
 std::vector<Field> Field::Children() const {

@@ -1,15 +1,15 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "stator/control.h"
 #include "stator/error.h"
 #include "tools/formats/document.h"
-#include <optional>
-#include "stator/control.h"
 
 namespace stator::app::formats {
 
@@ -41,14 +41,17 @@ class Field {
   // `name` is what messages call it.
   Field(Resolver& resolver, const NodePtr& written, std::string name);
   // One that has no variables or functions.
-  explicit Field(const NodePtr& written, std::string name = "the file") : Field(Resolver::Literal(), written, std::move(name)) {}
+  explicit Field(const NodePtr& written, std::string name = "the file")
+      : Field(Resolver::Literal(), written, std::move(name)) {}
 
   // A map's member. It is absent if this is.
   Field operator[](std::string_view member) const;
   // One that must be there. The example shows its value.
   Field Need(std::string_view member, std::string_view example) const;
   // Whether this is a map, in which that member has a value.
-  bool Has(std::string_view member) const { return is(Node::Kind::kMap) && (*this)[member].exists(); }
+  bool Has(std::string_view member) const {
+    return is(Node::Kind::kMap) && (*this)[member].exists();
+  }
   // This, unless it is absent.
   Field Or(const Field& other) const { return exists() ? *this : other; }
 

@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "engine/tooling/tooling.h"
+#include "core/utf8.h"
 
 namespace stator::app {
 namespace {

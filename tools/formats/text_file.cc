@@ -10,7 +10,9 @@
 #include <system_error>
 #include <utility>
 
-#include "engine/tooling/tooling.h"
+#include "core/invariant.h"
+#include "core/try.h"
+#include "core/utf8.h"
 
 // ICU's detector needs none of ICU's 30 MB of tables. These zeros stand in for them, as ICU's own
 // "stubdata" does, so that a program can link the static archives without them.

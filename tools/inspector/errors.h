@@ -2,7 +2,7 @@
 
 // What the inspector refuses. These are Stator's own words.
 
-#include "engine/tooling/tooling.h"
+#include "core/error_text.h"
 
 namespace stator::errors {
 

@@ -5,7 +5,15 @@
 #include <optional>
 #include <utility>
 
+#include "core/blob.h"
+#include "core/key_encoding.h"
+#include "core/packed.h"
+#include "core/try.h"
+#include "engine/tooling/inspection.h"
 #include "engine/tooling/tooling.h"
+#include "engine/wire/error_reply.h"
+#include "engine/wire/json_writer.h"
+#include "engine/wire/shape_reader.h"
 #include "tools/inspector/errors.h"
 #include "tools/inspector/views.h"
 #include "tools/output/embedded.h"

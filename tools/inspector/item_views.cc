@@ -2,6 +2,9 @@
 #include <map>
 #include <set>
 
+#include "core/blob.h"
+#include "core/key_encoding.h"
+#include "core/try.h"
 #include "engine/tooling/tooling.h"
 #include "tools/inspector/errors.h"
 #include "tools/inspector/views.h"

@@ -1,7 +1,10 @@
 #include <algorithm>
 #include <chrono>
 
+#include "core/try.h"
 #include "engine/tooling/tooling.h"
+#include "engine/wire/session.h"
+#include "engine/wire/shape_reader.h"
 #include "tools/inspector/errors.h"
 #include "tools/inspector/views.h"
 

@@ -12,10 +12,15 @@
 #include <utility>
 #include <vector>
 
+#include "core/blob.h"
+#include "core/key_encoding.h"
+#include "core/try.h"
+#include "core/varint.h"
 #include "engine/tooling/tooling.h"
 #include "tools/inspector/errors.h"
 #include "tools/inspector/views.h"
 #include "tools/storage/step_text.h"
+#include "wal/redo/record.h"
 
 namespace stator::app::inspector {
 namespace {

@@ -9,7 +9,12 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "core/packed.h"
+#include "engine/tooling/inspection.h"
+#include "engine/wire/json_writer.h"
+#include "engine/wire/shapes/history_shapes.h"
+#include "engine/wire/shapes/item_shapes.h"
+#include "engine/wire/shapes/table_shapes.h"
 #include "tools/inspector/inspector.h"
 
 namespace stator::app::inspector {

@@ -4,11 +4,10 @@
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
-#include <chrono>
 #include <filesystem>
 #include <utility>
 
-#include "engine/tooling/tooling.h"
+#include "core/try.h"
 #include "tools/lab/aws/forecast.h"
 #include "tools/lab/traffic/traffic.h"
 #include "tools/output/wording.h"

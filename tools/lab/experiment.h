@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "tools/lab/aws/forecast.h"
-#include "tools/lab/aws/prices.h"
 #include "tools/lab/engine/measurement.h"
 #include "tools/lab/workload/workload.h"
 

@@ -1,7 +1,7 @@
+#include <absl/algorithm/container.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
-#include <algorithm>
 #include <map>
 #include <set>
 #include <string>
@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "core/packed.h"
 #include "tools/map/group.h"
 #include "tools/map/survey.h"
 #include "tools/map/table_map.h"
@@ -31,7 +31,7 @@ NameChoices NamesFor(const Group& group, const KeyColumns& columns, const std::s
     for (const KeyPart& part : shape) {
       const std::string label = part.label.substr(0, part.label.find_last_not_of("_-. ") + 1);
       if (label.empty()) continue;
-      if (std::find(labels.begin(), labels.end(), label) == labels.end()) labels.push_back(label);
+      if (!absl::c_linear_search(labels, label)) labels.push_back(label);
       last_leads_to_value = shape.back().value != ValueKind::kNone;
     }
   }
@@ -67,7 +67,7 @@ std::vector<std::string> NameEntities(const std::vector<Groups>& entities,
 
 std::string FirstFewOf(std::vector<std::string> names) {
   constexpr size_t kNamesShown = 4;
-  std::sort(names.begin(), names.end());
+  absl::c_sort(names);
   if (names.size() > kNamesShown) {
     names.resize(kNamesShown);
     names.emplace_back("...");
@@ -113,7 +113,7 @@ void ListByEachLabel(const Group& group, const Entity& entity, size_t key_column
   attributes.reserve(entity.attributes.size());
   for (const AttributeUse& attribute : entity.attributes) attributes.push_back(attribute.name);
   if (attributes.empty()) return;
-  std::sort(attributes.begin(), attributes.end());
+  absl::c_sort(attributes);
   for (size_t column = 0; column < key_columns; ++column) {
     for (size_t at = 0; at < group.keys[column].size(); ++at) {
       std::vector<KeyShape> keys = group.keys;
@@ -199,7 +199,7 @@ bool FindPatterns(const Group& group, const std::vector<std::string>& names,
   for (const std::string& name : names) {
     patterns.push_back(PatternOf(group.keys[columns.PlaceOf(name)]));
   }
-  return std::find(patterns.begin(), patterns.end(), "") == patterns.end();
+  return !absl::c_linear_search(patterns, "");
 }
 
 // The commonest first.
@@ -218,8 +218,8 @@ std::vector<KeyPattern> PatternsIn(const KeyNames& key, const Groups& members,
   for (const auto& [both, items] : counts) {
     patterns.push_back({key.index, both.first, both.second, items});
   }
-  std::stable_sort(patterns.begin(), patterns.end(),
-                   [](const auto& left, const auto& right) { return left.items > right.items; });
+  absl::c_stable_sort(patterns,
+                      [](const auto& left, const auto& right) { return left.items > right.items; });
   return patterns;
 }
 
@@ -234,7 +234,7 @@ std::vector<AttributeUse> AttributesOf(const Group& sum, const std::vector<std::
       }
     }
   }
-  std::sort(uses.begin(), uses.end(), [](const AttributeUse& left, const AttributeUse& right) {
+  absl::c_sort(uses, [](const AttributeUse& left, const AttributeUse& right) {
     return std::tie(right.items, left.name) < std::tie(left.items, right.name);
   });
   return uses;
@@ -269,11 +269,10 @@ void FindEntities(SurveyResult survey, const KeyColumns& columns, TableMap& map)
     map.entities.back().name = names[i];
   }
   AddDoubts(entities, survey.attribute_names, map);
-  std::stable_sort(map.entities.begin(), map.entities.end(),
-                   [](const Entity& left, const Entity& right) {
-                     return std::tie(left.keys[0].partition, left.keys[0].sort) <
-                            std::tie(right.keys[0].partition, right.keys[0].sort);
-                   });
+  absl::c_stable_sort(map.entities, [](const Entity& left, const Entity& right) {
+    return std::tie(left.keys[0].partition, left.keys[0].sort) <
+           std::tie(right.keys[0].partition, right.keys[0].sort);
+  });
 }
 
 void DoubtGuessedType(TableMap& map) {

@@ -7,6 +7,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "tools/formats/data/record.h"
+
 namespace stator::app::map {
 namespace {
 
@@ -29,16 +31,6 @@ KeyNames KeyNamesOf(const std::string& index, const std::vector<KeySchemaElement
     (key.key_type == KeyType::kHash ? names.partition : names.sort).push_back(key.attribute_name);
   }
   return names;
-}
-
-Type KeyTypeOf(const std::string& name, const TableDescription& table) {
-  constexpr std::array kTypes = {Type::kString, Type::kNumber, Type::kBinary};
-  for (const AttributeDefinition& attribute : table.attribute_definitions) {
-    if (attribute.attribute_name == name) {
-      return kTypes[static_cast<size_t>(attribute.attribute_type)];
-    }
-  }
-  return Type::kString;
 }
 
 // The last takes in all the rest, so that items with random attributes do not take for ever.
@@ -77,7 +69,7 @@ KeyColumns::KeyColumns(const TableDescription& table) : of_table(table.key_schem
       for (const std::string& name : *names) {
         if (PlaceOf(name) < all.size()) continue;
         all.push_back({.name = name,
-                       .type = KeyTypeOf(name, table),
+                       .type = transfer::KeyTypeOf(table.attribute_definitions, name),
                        .is_generic = IsGenericKeyName(name),
                        .is_table_sort_key = names == &keys.front().sort});
       }

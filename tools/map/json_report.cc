@@ -1,4 +1,5 @@
 #include "engine/tooling/tooling.h"
+#include "engine/wire/shape_writer.h"
 #include "tools/map/table_map.h"
 
 namespace stator::app::map {
@@ -77,11 +78,6 @@ void Describe(auto& shape, TableMap& map) {
   shape.Required("findings", map.findings);
 }
 
-std::string JsonReport(const TableMap& map) {
-  TableMap copy = map;  // A ShapeWriter takes nothing const.
-  wire::JsonWriter json;
-  wire::ShapeWriter(json).Write(copy);
-  return std::string(json.text()) + '\n';
-}
+std::string JsonReport(const TableMap& map) { return wire::ToJson(map) + '\n'; }
 
 }  // namespace stator::app::map

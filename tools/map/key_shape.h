@@ -14,7 +14,8 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "core/packed.h"
+#include "stator/value.h"
 
 namespace stator::app::map {
 

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/shown_text.h"
 #include "engine/tooling/tooling.h"
 #include "tools/map/table_map.h"
 #include "tools/output/terminal.h"

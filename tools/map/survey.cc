@@ -8,7 +8,6 @@
 #include <string>
 #include <string_view>
 
-#include "engine/tooling/tooling.h"
 #include "tools/map/group.h"
 
 namespace stator::app::map {

@@ -16,6 +16,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/packed.h"
 #include "tools/map/group.h"
 #include "tools/map/table_map.h"
 

@@ -1,16 +1,17 @@
 #include "tools/map/table_map.h"
 
+#include <absl/algorithm/container.h>
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "core/packed.h"
+#include "core/try.h"
 #include "tools/map/survey.h"
 #include "tools/output/wording.h"
 #include "tools/transfer/endpoint/table_scan.h"
@@ -73,8 +74,7 @@ void LargestPartitions::Add(const std::vector<Item>& page) {
 }
 
 LargestPartitions::Run LargestPartitions::Resume(ValueView key) {
-  const auto open = std::find_if(open_.begin(), open_.end(),
-                                 [&](const Run& run) { return run.key.view() == key; });
+  const auto open = absl::c_find_if(open_, [&](const Run& run) { return run.key.view() == key; });
   if (open == open_.end()) return {.key = key};
   Run run = std::move(*open);
   open_.erase(open);
@@ -87,7 +87,7 @@ void LargestPartitions::Close(Run run) {
     return left.bytes != right.bytes ? left.bytes > right.bytes
                                      : Payload(left.key) < Payload(right.key);
   };
-  const auto place = std::upper_bound(largest_.begin(), largest_.end(), run, is_before);
+  const auto place = absl::c_upper_bound(largest_, run, is_before);
   largest_.insert(place, std::move(run));
   if (largest_.size() > kPartitionsShown) largest_.pop_back();
 }
@@ -126,10 +126,10 @@ void FlagUnusedIndexes(const std::vector<AccessPattern>& patterns, TableMap& map
   const auto is_read = [](const AccessPattern& pattern) {
     return pattern.items_read > 0 || pattern.is_scan || !pattern.index_name.empty();
   };
-  if (map.uncounted_requests > 0 || std::none_of(patterns.begin(), patterns.end(), is_read)) return;
+  if (map.uncounted_requests > 0 || absl::c_none_of(patterns, is_read)) return;
   for (const KeyNames& key : map.keys) {
     const auto uses_it = [&](const AccessPattern& each) { return each.index_name == key.index; };
-    if (key.index.empty() || std::any_of(patterns.begin(), patterns.end(), uses_it)) continue;
+    if (key.index.empty() || absl::c_any_of(patterns, uses_it)) continue;
     map.findings.push_back({"unused_index", key.index,
                             "No request has read " + key.index +
                                 ". Its storage and its writes are paid for all the same."});

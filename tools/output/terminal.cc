@@ -11,6 +11,7 @@
 #include <string>
 #include <utility>
 
+#include "core/shown_text.h"
 #include "engine/tooling/tooling.h"
 #include "tools/output/wording.h"
 
@@ -27,12 +28,6 @@ unsigned DirectionControlAt(std::string_view text) {
 }
 
 constexpr size_t kLineWidth = 98;
-
-// In characters, not bytes.
-size_t WidthOf(const std::string& text) {
-  return static_cast<size_t>(
-      std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; }));
-}
 
 constexpr std::string_view kWipeLine = "\r\x1B[K";
 
@@ -70,11 +65,12 @@ std::string Printable(std::string_view text) {
 void AppendTable(std::string& out, const Rows& rows, size_t left_columns) {
   std::vector<size_t> widths(rows[0].size());
   for (const auto& row : rows) {
-    for (size_t at = 0; at < row.size(); ++at) widths[at] = std::max(widths[at], WidthOf(row[at]));
+    for (size_t at = 0; at < row.size(); ++at)
+      widths[at] = std::max(widths[at], CountCharacters(row[at]));
   }
   for (const auto& row : rows) {
     for (size_t at = 0; at < row.size(); ++at) {
-      const std::string gap(widths[at] - WidthOf(row[at]), ' ');
+      const std::string gap(widths[at] - CountCharacters(row[at]), ' ');
       out += "  " + (at < left_columns ? row[at] + gap : gap + row[at]);
     }
     out.erase(out.find_last_not_of(' ') + 1);
@@ -86,7 +82,8 @@ void AppendParagraph(std::string& out, const std::string& lead, const std::strin
   if (text.empty()) return;
   std::string line = lead;
   for (const std::string& word : std::vector<std::string>(absl::StrSplit(text, ' '))) {
-    if (line.size() > lead.size() && WidthOf(line) + 1 + WidthOf(word) > kLineWidth) {
+    if (line.size() > lead.size() &&
+        CountCharacters(line) + 1 + CountCharacters(word) > kLineWidth) {
       out += line + '\n';
       line.assign(lead.size(), ' ');
     }

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <sstream>
 
-#include "engine/tooling/tooling.h"
+#include "core/shown_text.h"
 
 namespace stator::app {
 

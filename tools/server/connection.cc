@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/tooling/tooling.h"
+#include "engine/wire/session.h"
 #include "tools/server/errors.h"
 #include "tools/server/http.h"
 

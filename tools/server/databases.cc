@@ -2,10 +2,56 @@
 
 #include <absl/strings/str_join.h>
 
+#include <algorithm>
+
+#include "core/try.h"
 #include "engine/tooling/tooling.h"
 #include "tools/server/errors.h"
+#include "wal/host.h"
 
 namespace stator::app {
+
+wire::Reply Snapshots::Call(Database& database, std::string_view target, std::string_view body,
+                            std::string_view region, wire::Session& session) {
+  constexpr size_t kMostSnapshots = 32;
+  const std::string name(target.substr(0, target.rfind('.')));
+  const std::string_view action = target.substr(name.size() + 1);
+  std::shared_ptr<Database> snapshot;
+  if (action == "Take") {
+    snapshot = std::make_shared<Database>(UnobservedCopy(database));
+    snapshot->FreezeClock();  // Or items would expire in it.
+  }
+  {
+    const std::lock_guard lock(mutex_);
+    if (snapshot && by_name_.size() == kMostSnapshots) {
+      by_name_.erase(std::min_element(
+          by_name_.begin(), by_name_.end(),
+          [](const auto& a, const auto& b) { return a.second.used_at < b.second.used_at; }));
+    }
+    if (snapshot) by_name_[name] = {snapshot, {}};
+    const auto found = by_name_.find(name);
+    if (found == by_name_.end()) {
+      return session.Refuse(
+          {ErrorCode::kResourceNotFound,
+           "the server has dropped the snapshot, as it does after ten idle minutes or a restart"});
+    }
+    snapshot = found->second.database;
+    found->second.used_at = std::chrono::steady_clock::now();
+    if (action == "Release") by_name_.erase(found);
+    any_ = !by_name_.empty();
+  }
+  if (action == "Scan")
+    return session.Call(*snapshot, "DynamoDB_20120810.Scan", body, nullptr, region);
+  return {200, R"({"Snapshot":true})"};
+}
+
+void Snapshots::DropIdleBefore(std::chrono::steady_clock::time_point time) {
+  // Requests do not queue for this.
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock) return;
+  std::erase_if(by_name_, [&](const auto& entry) { return entry.second.used_at < time; });
+  any_ = !by_name_.empty();
+}
 
 Result<std::unique_ptr<Databases>> Databases::Open(const Options& options,
                                                    const DatabaseLimits& limits) {
@@ -38,7 +84,7 @@ std::shared_ptr<ServedDatabase> Databases::Find(std::string_view name) const {
 
 Result<std::shared_ptr<ServedDatabase>> Databases::FindOrCreate(std::string_view name) {
   if (auto found = Find(name)) return found;
-  STATOR_TRY(CheckName(name));
+  STATOR_TRY(CheckDatabaseName(name));
   const std::lock_guard lock(change_mutex_);
   if (auto made_meanwhile = Find(name)) return made_meanwhile;
   STATOR_TRY(CheckRoomForAnother(has_folder()));
@@ -46,7 +92,7 @@ Result<std::shared_ptr<ServedDatabase>> Databases::FindOrCreate(std::string_view
 }
 
 Result<std::shared_ptr<ServedDatabase>> Databases::Blank(std::string_view name) const {
-  STATOR_TRY(CheckName(name));
+  STATOR_TRY(CheckDatabaseName(name));
   Options in_memory = options_;
   in_memory.data_dir.clear();
   return std::make_shared<ServedDatabase>(Database(in_memory), false);
@@ -100,7 +146,7 @@ Result<std::shared_ptr<ServedDatabase>> Databases::OpenNamed(std::string_view na
 }
 
 Status Databases::Fork(Database& original, std::string_view name, std::string_view parent) {
-  STATOR_TRY(CheckName(name));
+  STATOR_TRY(CheckDatabaseName(name));
   // These two are made and freed outside the lock: a fork may wait long for a busy original.
   auto fork = std::make_shared<ServedDatabase>(original.Fork(), false);
   fork->parent = parent;
@@ -124,9 +170,6 @@ Status Databases::Drop(std::string_view name) {
   if (status.ok() || wal::IsAbsent(dropped->folder)) Rebind(name, nullptr);
   return status;
 }
-
-// The rule for stored names holds for all, so that adding --data-dir breaks no client.
-Status Databases::CheckName(std::string_view name) const { return CheckDatabaseName(name); }
 
 void Databases::Rebind(std::string_view name, std::shared_ptr<ServedDatabase> database) {
   const std::lock_guard lock(names_mutex_);

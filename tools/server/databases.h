@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -10,12 +11,40 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/wire/session.h"
 #include "stator/database.h"
 #include "tools/inspector/refusals.h"
 #include "tools/server/limits.h"
-#include "tools/server/snapshots.h"
 
 namespace stator::app {
+
+// Snapshots that `stator export` reads over many requests. It names each one, and calls
+// Stator.Private.Snapshot.NAME.ACTION, where ACTION is Take, Keep, Scan or Release.
+
+class Snapshots {
+ public:
+  static constexpr std::string_view kTargetPrefix = "Stator.Private.Snapshot.";
+
+  wire::Reply Call(Database& database, std::string_view target, std::string_view body,
+                   std::string_view region, wire::Session& session);
+  // Frees those that have not been used for ten minutes, since an export may have been killed. A
+  // snapshot takes memory only as its database is written, so every request calls this.
+  void DropIdle() {
+    if (any_) DropIdleBefore(std::chrono::steady_clock::now() - std::chrono::minutes(10));
+  }
+
+ private:
+  struct Snapshot {
+    std::shared_ptr<Database> database;
+    std::chrono::steady_clock::time_point used_at;
+  };
+
+  void DropIdleBefore(std::chrono::steady_clock::time_point time);
+
+  std::atomic<bool> any_ = false;
+  std::mutex mutex_;
+  std::map<std::string, Snapshot> by_name_;
+};
 
 // A database that has, or had, a name on the server. Requests share its ownership, so dropping it
 // never pulls it from under one, and the last to finish frees it.
@@ -34,7 +63,8 @@ struct ServedDatabase {
   std::atomic<int> writers = 0;
 };
 
-// A server's databases, by name. The default one, which is served at "/", is named "".
+// A server's databases, by name. The default one, which is served at "/", is named "". The rule
+// for stored names holds for all, so that adding --data-dir breaks no client.
 //
 // Looking one up here takes a lock. So a connection remembers what it found, and looks again only
 // when it is asked for another name or finds that database retired.
@@ -74,7 +104,7 @@ class Databases {
   bool has_folder() const { return !options_.data_dir.empty(); }
   // Find, after any change that is under way.
   std::shared_ptr<ServedDatabase> FindOnceSettled(std::string_view name) const;
-  Status CheckName(std::string_view name) const;
+
   Status CheckRoomForAnother(bool stored) const;
   Result<std::shared_ptr<ServedDatabase>> OpenNamed(std::string_view name);
   // Gives `name` to `database`, or to none if that is null. What had the name is retired.

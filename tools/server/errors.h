@@ -2,7 +2,7 @@
 
 // What the server and its command line refuse. These are Stator's own words.
 
-#include "engine/tooling/tooling.h"
+#include "core/error_text.h"
 
 namespace stator::errors {
 

@@ -15,7 +15,9 @@
 #include <thread>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "core/allocator.h"
+#include "core/memory_use.h"
+#include "core/try.h"
 #include "tools/server/connection.h"
 #include "tools/server/errors.h"
 #include "tools/server/threads.h"

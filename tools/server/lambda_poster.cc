@@ -10,11 +10,14 @@
 #include <algorithm>
 #include <chrono>
 #include <iostream>
-#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "core/shown_text.h"
+#include "core/try.h"
+#include "engine/tooling/tooling.h"
+#include "engine/wire/json.h"
 #include "tools/output/terminal.h"
 #include "tools/server/errors.h"
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <thread>
 
-#include "engine/tooling/tooling.h"
+#include "engine/wire/lambda_event.h"
 #include "stator/database.h"
 
 namespace stator::app {

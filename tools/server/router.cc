@@ -7,6 +7,8 @@
 #include <array>
 #include <chrono>
 
+#include "core/key_encoding.h"
+#include "core/shown_text.h"
 #include "engine/tooling/tooling.h"
 #include "tools/inspector/inspector.h"
 #include "tools/server/errors.h"

@@ -5,7 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "engine/tooling/tooling.h"
+#include "engine/wire/session.h"
+#include "stator/database.h"
 #include "tools/server/databases.h"
 #include "tools/server/http.h"
 #include "tools/server/site_guard.h"

@@ -1,9 +1,10 @@
 #include "tools/server/site_guard.h"
 
+#include <absl/algorithm/container.h>
 #include <absl/strings/ascii.h>
+#include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 
-#include <algorithm>
 #include <array>
 
 #include "tools/server/errors.h"
@@ -16,9 +17,7 @@ constexpr auto kPrivateDomains = std::to_array<std::string_view>(
     {"localhost", "localdomain", "local", "internal", "test", "svc"});
 
 bool SameHostName(std::string_view left, std::string_view right) {
-  return std::equal(left.begin(), left.end(), right.begin(), right.end(), [](char a, char b) {
-    return absl::ascii_tolower(a) == absl::ascii_tolower(b);
-  });
+  return absl::EqualsIgnoreCase({left.data(), left.size()}, {right.data(), right.size()});
 }
 
 std::string_view NameInHost(std::string_view host) {
@@ -34,14 +33,13 @@ bool AllowsHost(std::string_view host, const std::vector<std::string>& allowed) 
   if (dot == std::string_view::npos) return true;  // Such as localhost, or a compose service.
   // To a browser, a name that ends in a number is an IPv4 address.
   const std::string_view top = name.substr(dot + 1);
-  if (!top.empty() && std::all_of(top.begin(), top.end(), absl::ascii_isdigit)) return true;
+  if (!top.empty() && absl::c_all_of(top, absl::ascii_isdigit)) return true;
 
   const auto is_top = [&](std::string_view domain) { return SameHostName(top, domain); };
   const auto is_name = [&](std::string_view given) {
     return given == "*" || SameHostName(name, NameInHost(given));
   };
-  return std::any_of(kPrivateDomains.begin(), kPrivateDomains.end(), is_top) ||
-         std::any_of(allowed.begin(), allowed.end(), is_name);
+  return absl::c_any_of(kPrivateDomains, is_top) || absl::c_any_of(allowed, is_name);
 }
 
 // A proxy in front may speak HTTPS.
@@ -52,9 +50,9 @@ bool IsSameOrigin(const HttpRequest& request) {
 }  // namespace
 
 bool AllowsOrigin(const HttpRequest& request, const std::vector<std::string>& allowed_origins) {
-  return std::any_of(
-      allowed_origins.begin(), allowed_origins.end(),
-      [&](const std::string& origin) { return origin == "*" || origin == request.origin; });
+  return absl::c_any_of(allowed_origins, [&](const std::string& origin) {
+    return origin == "*" || origin == request.origin;
+  });
 }
 
 // It is safe to echo a header's value: the parser lets no line break into one.

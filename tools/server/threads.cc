@@ -8,7 +8,7 @@
 #include <system_error>
 #include <utility>
 
-#include "engine/tooling/tooling.h"
+#include "core/allocator.h"
 
 namespace stator::app {
 namespace {

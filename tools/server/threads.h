@@ -25,7 +25,7 @@
 #include <list>
 #include <mutex>
 
-#include "engine/tooling/tooling.h"
+#include "core/prefetch.h"
 
 namespace stator::app {
 

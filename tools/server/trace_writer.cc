@@ -7,6 +7,10 @@
 #include <array>
 #include <fstream>
 
+#include "core/try.h"
+#include "engine/tooling/tooling.h"
+#include "engine/wire/shape_writer.h"
+#include "engine/wire/shapes/table_shapes.h"
 #include "tools/formats/text_file.h"
 #include "tools/output/terminal.h"
 #include "tools/transfer/endpoint/tables.h"
@@ -77,19 +81,15 @@ Status TraceWriter::status() {
 
 bool TraceWriter::DefineNewTables(Database& database) {
   const size_t known = table_ids_.size();
-  const Snapshot snapshot = SnapshotOf(database);
-  for (const auto& [name, table] : snapshot.tables()) {
-    const TableDescription& description = table.definition().description;
-    if (IsHiddenTable(name) || !table_ids_.insert(description.table_id).second) continue;
+  for (const TableDescription& description : DefinedTables(database)) {
+    if (!table_ids_.insert(description.table_id).second) continue;
     CreateTableRequest request = SchemaOf(description);
     CopyThroughput(description, request);
     for (size_t at = 0; at < request.global_secondary_indexes.size(); ++at) {
       CopyThroughput(description.global_secondary_indexes[at],
                      request.global_secondary_indexes[at]);
     }
-    wire::JsonWriter json;
-    wire::ShapeWriter(json).Write(request);
-    WriteLine("CreateTable", json.text());
+    WriteLine("CreateTable", wire::ToJson(request));
   }
   return table_ids_.size() > known;
 }

@@ -8,7 +8,10 @@
 #include <string_view>
 #include <utility>
 
-#include "engine/tooling/tooling.h"
+#include "engine/wire/json.h"
+#include "engine/wire/session.h"
+#include "stator/database.h"
+#include "wal/posix/file.h"
 
 namespace stator::app {
 

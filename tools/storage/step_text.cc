@@ -2,9 +2,14 @@
 
 #include <absl/strings/str_format.h>
 
-#include "engine/tooling/tooling.h"
+#include "core/packed.h"
+#include "core/try.h"
+#include "engine/storage/stored_definition.h"
+#include "engine/tooling/inspection.h"
 #include "tools/output/terminal.h"
 #include "tools/output/wording.h"
+#include "wal/redo/untrusted_bytes.h"
+#include "wal/storage_errors.h"
 
 namespace stator::app {
 namespace {

@@ -4,7 +4,8 @@
 
 #include <string>
 
-#include "engine/tooling/tooling.h"
+#include "stator/error.h"
+#include "wal/redo/record.h"
 
 namespace stator::app {
 

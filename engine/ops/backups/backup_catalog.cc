@@ -5,8 +5,8 @@
 #include "engine/ops/arn.h"
 #include "engine/ops/constraints.h"
 #include "engine/ops/table_lookup.h"
+#include "engine/ops/tables/describe_table.h"
 #include "engine/ops/tables/throughput.h"
-#include "engine/ops/ttl/time_to_live.h"
 
 namespace stator {
 namespace {

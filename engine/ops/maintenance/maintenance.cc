@@ -136,8 +136,13 @@ Status Maintenance::SetExpiryLag(Store& store, Seconds lag) {
   const auto exact = std::chrono::round<Timestamp::duration>(lag);
   if (exact == expiry_lag_.load()) return {};
   // What has expired under the old lag must not come back under a longer one.
+  std::vector<std::string> names;
+  {
+    const OperationContext context(store);
+    for (const auto& [name, table] : context.tables()) names.push_back(name);
+  }
   OperationContext context(store, store.BeforeOperation());
-  for (const auto& [name, table] : context.tables()) context.FindTable(name);
+  context.CatchUpOnEach(names, [&](const std::string& name) { context.FindTable(name); });
   static_cast<void>(context.Finish());
   expiry_lag_ = exact;
   ReconsiderExpiry(store, /*end_grace=*/false);

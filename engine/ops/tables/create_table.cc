@@ -11,7 +11,6 @@
 #include "engine/ops/tables/describe_table.h"
 #include "engine/ops/tables/resource_policy.h"
 #include "engine/ops/tables/schema_rules.h"
-#include "engine/ops/tables/tags.h"
 #include "engine/ops/tables/throughput.h"
 #include "engine/ops/tables/transition.h"
 #include "engine/ops/tables/vector_indexes.h"

@@ -4,6 +4,8 @@
 // Nothing here touches a database.
 
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "engine/ops/arn.h"
 #include "stator/error.h"
@@ -24,5 +26,8 @@ Result<TableDescription> PlanTable(const CreateTableRequest& request, const Acco
 // Checks `index` against `definitions`, and adds it to `table`.
 Status AddGlobalIndex(TableDescription& table, const GlobalSecondaryIndex& index,
                       const std::vector<AttributeDefinition>& definitions);
+
+// `tags` with `more` added. A key that is already there gets the new value.
+Result<std::vector<Tag>> WithTags(std::vector<Tag> tags, const std::vector<Tag>& more);
 
 }  // namespace stator

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "engine/ops/table_definition.h"
 #include "stator/table.h"
+#include "stator/table_setting_requests.h"
 #include "txn/context.h"
 
 namespace stator {
@@ -11,5 +13,7 @@ TableDescription CurrentDescription(OperationContext& context, const Table& tabl
 // The same, as the reply of the operation that made the table shows it.
 TableDescription DescriptionWhileCreating(OperationContext& context, const Table& table,
                                           Timestamp now);
+
+TimeToLiveDescription TimeToLiveOf(const TableDefinition& table);
 
 }  // namespace stator

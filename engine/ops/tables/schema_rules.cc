@@ -1,8 +1,8 @@
 #include "engine/ops/tables/schema_rules.h"
 
+#include <absl/algorithm/container.h>
 #include <absl/strings/str_join.h>
 
-#include <algorithm>
 #include <optional>
 #include <set>
 #include <string>
@@ -126,10 +126,9 @@ void KeepUsedDefinitions(Schema& table) {
   std::erase_if(table.attribute_definitions, [&](const AttributeDefinition& definition) {
     return !used.contains(definition.attribute_name);
   });
-  std::sort(table.attribute_definitions.begin(), table.attribute_definitions.end(),
-            [](const auto& left, const auto& right) {
-              return left.attribute_name < right.attribute_name;
-            });
+  absl::c_sort(table.attribute_definitions, [](const auto& left, const auto& right) {
+    return left.attribute_name < right.attribute_name;
+  });
 }
 
 // A key schema is 1 to `max_each` HASH attributes, and then up to `max_each` RANGE attributes.
@@ -139,8 +138,7 @@ Status CheckKeyTypes(const std::vector<KeySchemaElement>& key_schema, size_t max
   if (!std::is_partitioned(key_schema.begin(), key_schema.end(), is_hash)) {
     return errors::kHashKeyAfterRangeKey();
   }
-  const auto hashes =
-      static_cast<size_t>(std::count_if(key_schema.begin(), key_schema.end(), is_hash));
+  const auto hashes = static_cast<size_t>(absl::c_count_if(key_schema, is_hash));
   if (hashes > max_each) {
     return max_each == 1 ? errors::kSecondKeyNotRange() : errors::kTooManyKeyAttributes("HASH");
   }
@@ -153,7 +151,7 @@ Status CheckKeySchema(const std::vector<KeySchemaElement>& key_schema,
   const SchemaNames keys = AttributeNamesIn(key_schema);
   const SchemaNames defined = AttributeNamesIn(definitions);
   for (const std::string& key : keys) {
-    if (std::find(defined.begin(), defined.end(), key) == defined.end()) {
+    if (!absl::c_linear_search(defined, key)) {
       return errors::kUndefinedKeyAttributes(absl::StrJoin(keys, ", "),
                                              absl::StrJoin(defined, ", "));
     }

@@ -1,7 +1,5 @@
 // TagResource, UntagResource and ListTagsOfResource.
 
-#include "engine/ops/tables/tags.h"
-
 #include <algorithm>
 #include <set>
 #include <string_view>
@@ -14,6 +12,7 @@
 #include "engine/ops/constraints.h"
 #include "engine/ops/streams/stream_catalog.h"
 #include "engine/ops/table_lookup.h"
+#include "engine/ops/tables/create_table.h"
 #include "engine/ops/tables/schema_rules.h"
 #include "txn/schema_change.h"
 
@@ -38,6 +37,16 @@ Status CheckTagKey(const std::string& key) {
   return {};
 }
 
+// A key that is not there is no error.
+Result<std::vector<Tag>> WithoutTags(std::vector<Tag> tags, const std::vector<std::string>& keys) {
+  if (keys.size() > kMaxTags) return errors::kTooManyTags();
+  for (const std::string& key : keys) {
+    STATOR_TRY(CheckTagKey(key));
+    std::erase_if(tags, [&](const Tag& tag) { return tag.key == key; });
+  }
+  return tags;
+}
+
 }  // namespace
 
 Result<std::vector<Tag>> WithTags(std::vector<Tag> tags, const std::vector<Tag>& more) {
@@ -54,15 +63,6 @@ Result<std::vector<Tag>> WithTags(std::vector<Tag> tags, const std::vector<Tag>&
   size_t bytes = 0;
   for (const Tag& tag : tags) bytes += tag.key.size() + tag.value.size();
   if (bytes > kMaxTagSetBytes) return errors::kTagSetTooLarge(bytes, kMaxTagSetBytes);
-  return tags;
-}
-
-Result<std::vector<Tag>> WithoutTags(std::vector<Tag> tags, const std::vector<std::string>& keys) {
-  if (keys.size() > kMaxTags) return errors::kTooManyTags();
-  for (const std::string& key : keys) {
-    STATOR_TRY(CheckTagKey(key));
-    std::erase_if(tags, [&](const Tag& tag) { return tag.key == key; });
-  }
   return tags;
 }
 

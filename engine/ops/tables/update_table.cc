@@ -1,4 +1,5 @@
-#include <algorithm>
+#include <absl/algorithm/container.h>
+
 #include <array>
 #include <set>
 #include <string>
@@ -28,8 +29,7 @@ namespace {
 // An iterator to the description of that name.
 template <typename Indexes>
 auto FindIndexIn(Indexes& indexes, const std::string& name) {
-  return std::find_if(indexes.begin(), indexes.end(),
-                      [&](const auto& index) { return index.index_name == name; });
+  return absl::c_find_if(indexes, [&](const auto& index) { return index.index_name == name; });
 }
 
 template <typename Indexes>
@@ -54,8 +54,8 @@ Status AddNewDefinitions(TableDescription& table, const GlobalSecondaryIndex& in
       return definition.attribute_name == key.attribute_name;
     };
     AttributeDefinitions& defined = table.attribute_definitions;
-    const auto before = std::find_if(defined.begin(), defined.end(), defines_key);
-    const auto now = std::find_if(offered.begin(), offered.end(), defines_key);
+    const auto before = absl::c_find_if(defined, defines_key);
+    const auto now = absl::c_find_if(offered, defines_key);
     if (before == defined.end()) {
       defined.push_back(*now);
     } else if (now != offered.end() && now->attribute_type != before->attribute_type) {
@@ -156,9 +156,8 @@ Status CheckUpdateTableBounds(const UpdateTableRequest& request) {
 template <typename Action>
 size_t CountIndexActions(const UpdateTableRequest& request) {
   const auto& updates = request.global_secondary_index_updates;
-  return static_cast<size_t>(std::count_if(updates.begin(), updates.end(), [](const auto& update) {
-    return std::holds_alternative<Action>(update);
-  }));
+  return static_cast<size_t>(absl::c_count_if(
+      updates, [](const auto& update) { return std::holds_alternative<Action>(update); }));
 }
 
 Status CheckLoneChanges(const UpdateTableRequest& request) {
@@ -172,7 +171,7 @@ Status CheckLoneChanges(const UpdateTableRequest& request) {
                             request.sse_specification.has_value(),
                             !request.global_secondary_index_updates.empty(),
                             !request.vector_index_updates.empty()};
-  const auto changes = std::count(asked.begin(), asked.end(), true);
+  const auto changes = absl::c_count(asked, true);
   if (changes == 0) return errors::kNothingToUpdate();
   if (changes == 1) return {};
 

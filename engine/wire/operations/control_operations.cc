@@ -1,6 +1,7 @@
 // Stator's own operations, for tests and experiments. They are public: see docs/server.md.
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,11 +12,76 @@
 #include "engine/sim/recorder.h"
 #include "engine/sim/simulation.h"
 #include "engine/wire/operation.h"
-#include "engine/wire/shapes/control_shapes.h"
+#include "engine/wire/shape.h"
 #include "engine/wire/shapes/history_shapes.h"
-#include "engine/wire/shapes/stats_shapes.h"
+#include "stator/control.h"
+#include "stator/stats.h"
 
 namespace stator::wire {
+
+struct TimeSpan {
+  double seconds{};
+};
+
+void Describe(auto& shape, TimeSpan& span) { shape.Required("Seconds", span.seconds); }
+
+template <>
+inline constexpr auto kSpellings<FaultKind> = std::to_array<Spelling<FaultKind>>({
+    {FaultKind::kThrottling, "Throttling"},
+    {FaultKind::kInternalError, "InternalError"},
+    {FaultKind::kTransactionConflict, "TransactionConflict"},
+    {FaultKind::kPartialBatch, "PartialBatch"},
+    {FaultKind::kLatency, "Latency"},
+    {FaultKind::kErrorAfterWrite, "ErrorAfterWrite"},
+});
+
+// It is only ever read.
+void Describe(auto& shape, Fault& fault) {
+  shape.Required("Kind", fault.kind);
+  shape.Optional("Operation", fault.operation);
+  shape.Optional("TableName", fault.table_name);
+  shape.Optional("Count", fault.count);
+  shape.Optional("Rate", fault.rate);
+  shape.Optional("Seed", fault.seed);
+  std::optional<double> seconds;
+  shape.Optional("Seconds", seconds);
+  if (seconds) fault.latency = Seconds(*seconds);
+}
+
+// The shapes of stator/stats.h.
+
+void Describe(auto& shape, StatsRequest& request) {
+  shape.Optional("TableName", request.table_name);
+  shape.Optional("Limit", request.limit);
+  shape.Optional("Reset", request.reset);
+}
+
+void Describe(auto& shape, Traffic& traffic) {
+  shape.Required("Requests", traffic.requests);
+  shape.Required("ThrottledRequests", traffic.throttled_requests);
+  shape.Required("ReadUnits", traffic.read_units);
+  shape.Required("WriteUnits", traffic.write_units);
+}
+
+void Describe(auto& shape, HotKey& hot) {
+  shape.Required("Key", hot.key);
+  shape.Required("Share", hot.share);
+  shape.Required("Traffic", hot.traffic);
+}
+
+void Describe(auto& shape, KeyStats& stats) {
+  shape.Required("TableName", stats.table_name);
+  shape.Optional("IndexName", stats.index_name);
+  shape.Optional("Partitions", stats.partitions);
+  shape.Required("Traffic", stats.traffic);
+  shape.Required("HotPartitionKeys", stats.hot_partition_keys);
+  shape.Required("HotItems", stats.hot_items);
+}
+
+void Describe(auto& shape, StatsResponse& response) {
+  shape.Required("KeyStats", response.key_stats);
+}
+
 namespace {
 
 struct ForkRequest {

@@ -10,7 +10,6 @@
 #include <thread>
 
 #include "engine/ops/engine.h"
-#include "engine/storage/named_databases.h"
 #include "tests/engine/fixture.h"
 #include "tests/wal/scratch_folder.h"
 #include "txn/schema_change.h"

@@ -7,7 +7,7 @@
 
 #include <filesystem>
 
-#include "engine/storage/named_databases.h"
+#include "engine/storage/data_folder.h"
 #include "tests/engine/fixture.h"
 #include "tests/wal/scratch_folder.h"
 

@@ -12,7 +12,11 @@
 #include <set>
 #include <utility>
 
-#include "engine/tooling/tooling.h"
+#include "core/measure.h"
+#include "core/packed.h"
+#include "core/try.h"
+#include "core/utf8.h"
+#include "engine/wire/json.h"
 #include "tools/formats/data/record.h"
 #include "tools/formats/formula_guard.h"
 #include "tools/formats/json_text.h"

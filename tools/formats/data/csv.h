@@ -6,7 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "core/packer.h"
+#include "engine/wire/item_reader.h"
 #include "stator/error.h"
 #include "tools/formats/data/record.h"
 #include "tools/formats/text_file.h"

@@ -7,7 +7,8 @@
 #include <optional>
 #include <string_view>
 
-#include "engine/tooling/tooling.h"
+#include "core/try.h"
+#include "core/utf8.h"
 #include "tools/formats/data/json_records.h"
 #include "tools/formats/json_text.h"
 #include "tools/formats/schemas/schemas.h"
@@ -163,10 +164,11 @@ bool StartsAsJson(std::string_view text, bool is_named_csv) {
   return !is_named_csv || text.starts_with('{') || text.starts_with('"');
 }
 
-// A gzip file shows that it is whole. An empty pipe is most likely from a command that failed.
+// A gzip file shows that it is whole.
 Result<Content> RecognizeEmpty(const TextStream& stream) {
   if (stream.is_gzip()) return Content{Format::kJsonLines};
-  if (HasExtension(stream, {".json", ".jsonl", ".ndjson"})) return Content{Format::kEmpty};
+  if (stream.name() == kStandardInput || HasExtension(stream, {".json", ".jsonl", ".ndjson"}))
+    return Content{Format::kEmpty};
   return FileFault(stream.name(), kFileIsEmpty);
 }
 

@@ -16,7 +16,7 @@ enum class Format {
   kJsonArray,  // [ITEM, ...]
   kJsonLists,  // {"Items": [ITEM, ...]} from a scan, or {"TABLE": [ITEM, ...], ...}
   kCsv,
-  kEmpty,  // Nothing, under a name of JSON's: perhaps the export of an empty table.
+  kEmpty,  // Nothing, from a pipe or under a name of JSON's: perhaps the export of an empty table.
 };
 
 struct Content {
@@ -25,6 +25,7 @@ struct Content {
   std::vector<std::string> tables{};
 };
 
+inline constexpr char kStandardInput[] = "standard input";
 inline constexpr std::string_view kFileIsEmpty = "the file is empty";
 inline constexpr std::string_view kIonIsNotSupported =
     "Amazon Ion is not supported. Export the table again as DynamoDB JSON";

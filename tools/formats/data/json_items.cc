@@ -1,12 +1,14 @@
 #include "tools/formats/data/json_items.h"
 
+#include <absl/algorithm/container.h>
 #include <absl/strings/numbers.h>
 
-#include <algorithm>
 #include <string>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "core/packed.h"
+#include "core/try.h"
+#include "engine/wire/json.h"
 #include "tools/formats/data/record.h"
 #include "tools/formats/json_text.h"
 #include "tools/formats/text_file.h"
@@ -62,10 +64,6 @@ struct Tagged {
   ValueView content;
 };
 
-bool IsSetType(Type type) {
-  return type == Type::kStringSet || type == Type::kNumberSet || type == Type::kBinarySet;
-}
-
 Tagged TagOf(ValueView value) {
   if (value.type() != Type::kMap || value.AsMap().size() != 1) return {Type::kMissing, value};
   const auto [tag, content] = value.AsMap().front();
@@ -73,7 +71,7 @@ Tagged TagOf(ValueView value) {
   Type wanted = type;
   if (type == Type::kNumber || type == Type::kBinary) wanted = Type::kString;
   if (type == Type::kNull) wanted = Type::kBool;
-  if (IsSetType(type)) wanted = Type::kList;
+  if (IsSet(type)) wanted = Type::kList;
   return content.type() == wanted || content.type() == type ? Tagged{type, content}
                                                             : Tagged{Type::kMissing, value};
 }
@@ -111,18 +109,14 @@ class Repacker {
       content = inner.content;
       note_ = kDoubledNote;
     }
-    if (type != Type::kMap && type != Type::kList && !IsSetType(type))
-      return AddScalar(type, content);
+    if (type != Type::kMap && type != Type::kList && !IsSet(type)) return AddScalar(type, content);
 
     const Packer::Container container = packer_.Open(type);
     if (type == Type::kMap) {
       AddEntries(content);
     } else {
-      const Type member = type == Type::kStringSet   ? Type::kString
-                          : type == Type::kNumberSet ? Type::kNumber
-                                                     : Type::kBinary;
       for (const ValueView element : Elements(content))
-        type == Type::kList ? Add(element) : AddScalar(member, element);
+        type == Type::kList ? Add(element) : AddScalar(MemberType(type), element);
     }
     packer_.Close(container);
   }
@@ -145,8 +139,7 @@ std::optional<bool> LooksTyped(std::string_view record) {
   const std::string_view inner = Unwrapped(record);
   const std::vector<OutlinedMember> members = OutlineObject(IsOneValue(inner) ? inner : record);
   if (members.empty()) return std::nullopt;
-  return std::all_of(members.begin(), members.end(),
-                     [](const OutlinedMember& member) { return member.is_object(); });
+  return absl::c_all_of(members, [](const OutlinedMember& member) { return member.is_object(); });
 }
 
 Result<Item> JsonItemReader::Read(std::string_view record) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/tooling/tooling.h"
+#include "core/try.h"
 #include "tools/formats/json_text.h"
 #include "tools/formats/text_file.h"
 

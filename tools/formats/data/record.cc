@@ -1,11 +1,14 @@
 #include "tools/formats/data/record.h"
 
+#include <absl/algorithm/container.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
 #include <absl/strings/match.h>
 
-#include <algorithm>
-
+#include "core/measure.h"
+#include "core/packed.h"
+#include "core/try.h"
+#include "core/utf8.h"
 #include "engine/tooling/tooling.h"
 #include "tools/output/terminal.h"
 
@@ -46,10 +49,10 @@ void AddScalarText(Packer& packer, Type type, std::string_view text) {
 
 Status CheckNamesDiffer(MemberNames& names) {
   // Any order will do, and lengths are quicker to compare than letters.
-  std::sort(names.begin(), names.end(), [](std::string_view left, std::string_view right) {
+  absl::c_sort(names, [](std::string_view left, std::string_view right) {
     return left.size() != right.size() ? left.size() < right.size() : left < right;
   });
-  const auto* const repeated = std::adjacent_find(names.begin(), names.end());
+  const auto* const repeated = absl::c_adjacent_find(names);
   if (repeated == names.end()) return {};
   return BadRecord(Quoted(*repeated) + " is given twice");
 }

@@ -12,7 +12,8 @@
 #include <utility>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "core/packer.h"
+#include "engine/wire/json.h"
 #include "stator/database.h"
 #include "stator/error.h"
 #include "stator/item.h"

@@ -6,7 +6,8 @@
 #include <set>
 #include <system_error>
 
-#include "engine/tooling/tooling.h"
+#include "core/shown_text.h"
+#include "core/try.h"
 #include "tools/formats/data/format.h"
 #include "tools/formats/data/json_records.h"
 #include "tools/formats/field.h"
@@ -16,7 +17,6 @@ namespace stator::app::transfer {
 namespace {
 
 using formats::Field;
-
 
 Result<std::string> Base64Md5Of(const std::filesystem::path& path) {
   STATOR_ASSIGN(const std::unique_ptr<ByteSource> bytes, FileBytes(path));

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/tooling/tooling.h"
+#include "core/try.h"
 #include "tools/output/terminal.h"
 
 namespace stator::app::formats {

@@ -14,13 +14,13 @@
 #include <utility>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "core/shown_text.h"
+#include "core/try.h"
 #include "tools/formats/document.h"
 #include "tools/formats/field.h"
 #include "tools/formats/schemas/reading.h"
 #include "tools/formats/schemas/stack.h"
 #include "tools/formats/schemas/table_definition.h"
-#include "tools/formats/schemas/terraform.h"
 #include "tools/formats/schemas/variables.h"
 #include "tools/formats/text_file.h"
 

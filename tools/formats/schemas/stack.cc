@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/tooling/tooling.h"
+#include "core/try.h"
 #include "stator/options.h"
 #include "tools/formats/document.h"
 
@@ -20,12 +20,6 @@ struct NamedNode {
 };
 
 inline bool IsLoopName(std::string_view name) { return name.starts_with("Fn::ForEach::"); }
-
-// The entries that a loop stands for. This one gives UsersTable and OrdersTable:
-//
-//   Fn::ForEach::Tables: [Name, [Users, Orders], {"${Name}Table": {...}}]
-Result<std::vector<NamedNode>> ExpandLoop(const NamedNode& loop, Resolver& resolver,
-                                          Reading& reading);
 
 // Copies a loop's body, with one value in place of the loop's identifier.
 class LoopTurn {
@@ -69,6 +63,9 @@ class LoopTurn {
   Reading& reading_;
 };
 
+// The entries that a loop stands for. This one gives UsersTable and OrdersTable:
+//
+//   Fn::ForEach::Tables: [Name, [Users, Orders], {"${Name}Table": {...}}]
 Result<std::vector<NamedNode>> ExpandLoop(const NamedNode& loop, Resolver& resolver,
                                           Reading& reading) {
   const std::vector<NodePtr>& arguments = loop.node->elements;
@@ -94,10 +91,6 @@ Result<std::vector<NamedNode>> ExpandLoop(const NamedNode& loop, Resolver& resol
 }
 
 // CloudFormation's intrinsic functions. A condition's value is the text "true" or "false".
-
-bool IsFunctionCall(const Node& node);
-
-Result<NodePtr> CallFunction(Stack& stack, Reading& reading, const Node& call);
 
 class FunctionCall {
  public:
@@ -229,8 +222,8 @@ class FunctionCall {
   Result<bool> Equals() {
     STATOR_TRY(ExpectArguments(2));
     STATOR_ASSIGN(const std::string left, Argument(0).Text(""));
-STATOR_ASSIGN(const std::string right, Argument(1).Text(""));
-return left == right;
+    STATOR_ASSIGN(const std::string right, Argument(1).Text(""));
+    return left == right;
   }
 
   Result<bool> Not() {
@@ -274,10 +267,6 @@ bool IsFunctionCall(const Node& node) {
   if (node.members.size() != 1) return false;
   const std::string& name = node.members.begin()->first;
   return name == "Ref" || name == "Condition" || name.starts_with("Fn::");
-}
-
-Result<NodePtr> CallFunction(Stack& stack, Reading& reading, const Node& call) {
-  return FunctionCall(stack, reading, call).Evaluate();
 }
 
 constexpr std::string_view kAmplifyTable = "Custom::AmplifyDynamoDBTable";
@@ -395,7 +384,7 @@ Result<NodePtr> Stack::Resolve(const NodePtr& node) {
   if (plain->kind == Node::Kind::kText) return WithoutDynamicReferences(plain);
   if (!IsFunctionCall(*plain)) return plain;
   STATOR_ASSIGN(const NodePtr value, reading_.Resolve(plain.get(), plain->place, [&] {
-    return CallFunction(*this, reading_, *plain);
+    return FunctionCall(*this, reading_, *plain).Evaluate();
   }));
   return WithoutDynamicReferences(value);
 }
@@ -451,8 +440,7 @@ Result<NodePtr> Stack::Ref(const std::string& name, const Place& place) {
 
 Result<NodePtr> Stack::ParameterValue(const Field& parameter, const Place& asked_at) {
   const std::string& name = parameter.name();
-  STATOR_ASSIGN(const std::string type,
-                parameter["Type"].Text("String"));
+  STATOR_ASSIGN(const std::string type, parameter["Type"].Text("String"));
   const bool is_list = type.find("List") != std::string::npos;
 
   std::optional<std::string> value = reading_.Parameter(name);

@@ -2,13 +2,13 @@
 
 #include <absl/strings/str_join.h>
 
-#include <algorithm>
 #include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "core/try.h"
+#include "engine/wire/shapes/table_shapes.h"
 #include "stator/table_requests.h"
 
 namespace stator::app::formats {
@@ -261,8 +261,6 @@ class SettingsReader {
   Status DoWithout(const Status& status, const std::string& consequence) {
     return reading_.DoWithout(status, table_.table_name + " " + consequence);
   }
-
-  
 
   // In a template, to name a view type is to turn the stream on.
   Status ReadStream() {

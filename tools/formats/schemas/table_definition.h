@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "stator/error.h"
 #include "tools/formats/field.h"
 #include "tools/formats/schemas/reading.h"
 #include "tools/formats/schemas/schemas.h"
@@ -32,5 +33,9 @@ Result<TableSchema> ReadTable(const TableDefinition& definition, Reading& readin
 // An element of a NoSQL Workbench model's DataModel. Its format has no local indexes, so we also
 // read "LocalSecondaryIndexes", of the same shape as the global ones.
 Result<TableSchema> ReadWorkbenchTable(const Field& table);
+
+// Adds to the findings the tables and items of a state file, or of what `terraform show -json`
+// prints for a state or a plan.
+Status ReadTerraform(const NodePtr& root, Reading& reading);
 
 }  // namespace stator::app::formats

@@ -1,16 +1,13 @@
 // An aws_dynamodb_table is rewritten as the properties of CloudFormation's table, and read as
 // those.
 
-#include "tools/formats/schemas/terraform.h"
-
 #include <initializer_list>
 #include <memory>
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "core/try.h"
 #include "tools/formats/schemas/table_definition.h"
 
 namespace stator::app::formats {
@@ -113,8 +110,7 @@ class TerraformReader {
       const std::string name = reading_.Parameter(address).value_or(TextAt(values, "name"));
       if (name.empty())
         return Unresolved(place, "the name of " + address, "only a deployment knows it", address);
-      const Field properties( PropertiesOf(values, MakeText(place, name)),
-                             address);
+      const Field properties(PropertiesOf(values, MakeText(place, name)), address);
       STATOR_ASSIGN(
           reading_.findings().tables.emplace_back(),
           ReadTable({Dialect::kTable, name, place, properties, properties.Absent()}, reading_));

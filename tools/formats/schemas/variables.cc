@@ -9,7 +9,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "core/try.h"
 #include "stator/options.h"
 #include "tools/formats/document.h"
 #include "tools/formats/text_file.h"
@@ -29,15 +29,6 @@ struct VariableSource {
   std::string_view argument{};
   std::string_view address{};
 };
-
-// Where the first variable at or after `from` starts, or npos.
-size_t FindVariable(std::string_view text, size_t from = 0);
-// The length of the variable that starts the text. None if it is never closed.
-std::optional<size_t> VariableLength(std::string_view text);
-// The alternatives of a whole variable, trimmed.
-std::vector<std::string_view> AlternativesOf(std::string_view variable);
-// None if the alternative is a literal.
-std::optional<VariableSource> SourceOf(std::string_view alternative);
 
 constexpr size_t kNowhere = std::string_view::npos;
 
@@ -66,7 +57,8 @@ size_t SourceNameLength(std::string_view text) {
   return rest.starts_with('(') || (rest.starts_with(':') && !rest.starts_with("::")) ? end : 0;
 }
 
-size_t FindVariable(std::string_view text, size_t from) {
+// Where the first variable at or after `from` starts, or npos.
+size_t FindVariable(std::string_view text, size_t from = 0) {
   for (size_t at = text.find("${", from); at != kNowhere; at = text.find("${", at + 2)) {
     const size_t first = text.find_first_not_of(' ', at + 2);
     if (first != kNowhere && SourceNameLength(text.substr(first)) > 0) return at;
@@ -74,11 +66,13 @@ size_t FindVariable(std::string_view text, size_t from) {
   return kNowhere;
 }
 
+// The length of the variable that starts the text. None if it is never closed.
 std::optional<size_t> VariableLength(std::string_view text) {
   const size_t end = FindOutermost(text.substr(2), '}');
   return end == kNowhere ? std::nullopt : std::optional(end + 3);
 }
 
+// The alternatives of a whole variable, trimmed.
 std::vector<std::string_view> AlternativesOf(std::string_view variable) {
   std::string_view rest = variable.substr(2, variable.size() - 3);
   std::vector<std::string_view> alternatives;
@@ -90,6 +84,7 @@ std::vector<std::string_view> AlternativesOf(std::string_view variable) {
   }
 }
 
+// None if the alternative is a literal.
 std::optional<VariableSource> SourceOf(std::string_view alternative) {
   VariableSource source{.name = alternative.substr(0, SourceNameLength(alternative))};
   if (source.name.empty()) return std::nullopt;

@@ -1,12 +1,13 @@
-#include "tools/lab/aws/prices.h"
 
 #include <algorithm>
 #include <cmath>
 #include <string_view>
 
-#include "tools/formats/text_file.h"
-#include "tools/output/embedded.h"
+#include "core/try.h"
 #include "tools/formats/field.h"
+#include "tools/formats/text_file.h"
+#include "tools/lab/aws/forecast.h"
+#include "tools/output/embedded.h"
 
 namespace stator::app::lab {
 namespace {
@@ -15,7 +16,9 @@ constexpr double kHoursInAMonth = 730;
 constexpr Seconds kMonth(kHoursInAMonth * 3600);
 
 Status ReadPrices(std::string_view yaml, const std::string& path, Prices& prices) {
-  STATOR_ASSIGN(const formats::Field root, formats::Field::ParseOwnFormat(yaml, path, "the prices", "Write `gigabyte_month: 0.25` or the like"));
+  STATOR_ASSIGN(const formats::Field root,
+                formats::Field::ParseOwnFormat(yaml, path, "the prices",
+                                               "Write `gigabyte_month: 0.25` or the like"));
   const std::pair<const char*, double*> amounts[] = {
       {"million_read_units", &prices.million_units[kReads]},
       {"million_write_units", &prices.million_units[kWrites]},

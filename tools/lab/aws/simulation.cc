@@ -11,7 +11,10 @@
 #include <utility>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "core/hash.h"
+#include "core/key_encoding.h"
+#include "core/packed.h"
+#include "core/try.h"
 #include "tools/lab/aws/forecast.h"
 #include "tools/lab/traffic/random.h"
 #include "tools/output/wording.h"

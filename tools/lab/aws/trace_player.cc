@@ -11,7 +11,10 @@
 #include <string>
 #include <utility>
 
-#include "engine/tooling/tooling.h"
+#include "core/try.h"
+#include "engine/wire/session.h"
+#include "engine/wire/shape_reader.h"
+#include "engine/wire/shapes/table_shapes.h"
 #include "tools/formats/text_file.h"
 #include "tools/lab/aws/forecast.h"
 #include "tools/output/wording.h"
@@ -37,18 +40,12 @@ struct TraceLine {
   std::string_view label{};
 };
 
-// Empty if there is no such string.
-std::string_view StringIn(Json object, std::string_view name) {
-  const std::optional<Json> member = object.Find(name);
-  return member && member->kind() == Json::Kind::kString ? member->AsString() : "";
-}
-
 Result<Seconds> TimeIn(Json line) {
   constexpr double kYear2200 = 7.25e9;
   constexpr size_t kDateLength = 10;
   const std::optional<Json> time = line.Find("time");
   double seconds = time && time->is_number() ? time->AsDouble() : -1;
-  if (std::string text(StringIn(line, "time")); text.size() > kDateLength) {
+  if (std::string text(line.TextOf("time")); text.size() > kDateLength) {
     if (text[kDateLength] == ' ') text[kDateLength] = 'T';
     absl::Time parsed;
     if (absl::ParseTime(absl::RFC3339_full, text, &parsed, nullptr) ||
@@ -69,7 +66,7 @@ Result<TraceLine> ParseTraceLine(wire::JsonParser& parser, std::string_view text
     return Error{.message = "a trace has one JSON object on each line, and this is none" +
                             (json.ok() ? "" : ". " + json.error().message)};
   }
-  TraceLine line{.operation = StringIn(*json, "operation"), .label = StringIn(*json, "label")};
+  TraceLine line{.operation = json->TextOf("operation"), .label = json->TextOf("label")};
   STATOR_ASSIGN(line.time, TimeIn(*json));
   if (line.operation.empty()) {
     return Error{.message = "there is no \"operation\", such as \"PutItem\""};
@@ -184,12 +181,11 @@ class TracePlayer {
     using enum ErrorCode;
     for (const ErrorCode code : {kValidation, kSerialization, kUnknownOperation, kResourceNotFound,
                                  kInternalServerError}) {
-      if (!StringIn(refusal, "__type").ends_with(ExceptionName(code))) continue;
+      if (!refusal.TextOf("__type").ends_with(ExceptionName(code))) continue;
       if (code == kUnknownOperation) {
         return Error{code, "DynamoDB has no operation \"" + std::string(line.operation) + "\""};
       }
-      return Error{code,
-                   std::string(StringIn(refusal, "message")).append(StringIn(refusal, "Message"))};
+      return Error{code, std::string(refusal.TextOf("message")).append(refusal.TextOf("Message"))};
     }
     return {};
   }
@@ -200,7 +196,7 @@ class TracePlayer {
     if (labels_.contains(line.label)) return std::string(line.label);
     std::string kind(line.operation);
     for (const char* member : {"TableName", "IndexName"}) {
-      const std::string_view name = StringIn(line.request, member);
+      const std::string_view name = line.request.TextOf(member);
       if (!name.empty()) kind.append(" ").append(name);
     }
     return kind;

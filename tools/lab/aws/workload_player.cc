@@ -4,7 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "core/memory_use.h"
+#include "core/try.h"
 #include "tools/lab/aws/forecast.h"
 #include "tools/lab/traffic/traffic.h"
 

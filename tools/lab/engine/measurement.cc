@@ -3,6 +3,7 @@
 
 #include "tools/lab/engine/measurement.h"
 
+#include <absl/algorithm/container.h>
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
@@ -15,6 +16,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/prefetch.h"
+#include "core/try.h"
 #include "engine/tooling/tooling.h"
 #include "tools/lab/traffic/traffic.h"
 
@@ -74,8 +77,7 @@ class Author {
     if (const Mix* mix = point_.subject->mix) {
       return std::vector{CallFor(random_.Fraction() < mix->other_share ? mix->other : mix->usual)};
     }
-    const auto chosen =
-        std::upper_bound(rates_so_far_.begin(), rates_so_far_.end(), random_.Fraction() * rate_);
+    const auto chosen = absl::c_upper_bound(rates_so_far_, random_.Fraction() * rate_);
     const Seconds time = moment_ + Seconds(static_cast<double>(Interleaved(made_++)) / rate_);
     return clients_[static_cast<size_t>(chosen - rates_so_far_.begin())].Next(time, database);
   }
@@ -219,9 +221,8 @@ Seconds RunRounds(Database& database, std::vector<Runner>& runners, size_t batch
           static_cast<double>(after.transaction_aborts - before.transaction_aborts);
       pass.latch_waits += static_cast<double>(after.latch_waits - before.latch_waits);
       pass.latch_wait_us += (after.latch_wait_time - before.latch_wait_time).count() * 1e6;
-      is_over =
-          now >= deadline || std::any_of(runners.begin(), runners.end(),
-                                         [](const Runner& each) { return !each.status.ok(); });
+      is_over = now >= deadline ||
+                absl::c_any_of(runners, [](const Runner& each) { return !each.status.ok(); });
     }
     began = now;
     before = after;
@@ -351,7 +352,7 @@ Spread Measurement::SpreadOf(double Pass::*member) const {
   std::vector<double> values;
   values.reserve(passes.size());
   for (const Pass& pass : passes) values.push_back(pass.*member);
-  std::sort(values.begin(), values.end());
+  absl::c_sort(values);
   return {(values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2, values.front(),
           values.back()};
 }

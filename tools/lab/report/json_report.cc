@@ -4,7 +4,9 @@
 #include <cmath>
 #include <concepts>
 
-#include "engine/tooling/tooling.h"
+#include "core/shown_text.h"
+#include "engine/tooling/inspection.h"
+#include "engine/wire/json_writer.h"
 #include "tools/lab/report/reports.h"
 #include "tools/output/embedded.h"
 

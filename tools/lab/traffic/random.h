@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "engine/tooling/tooling.h"
+#include "engine/tooling/inspection.h"
 #include "tools/lab/workload/workload.h"
 
 namespace stator::app::lab {

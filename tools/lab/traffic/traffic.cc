@@ -8,7 +8,8 @@
 #include <set>
 #include <utility>
 
-#include "engine/tooling/tooling.h"
+#include "core/hash.h"
+#include "core/try.h"
 #include "tools/formats/text_file.h"
 
 namespace stator::app::lab {

@@ -1,9 +1,9 @@
 #include "tools/lab/workload/table_design.h"
 
+#include <algorithm>
 #include <optional>
 #include <set>
-#include <absl/algorithm/container.h>
-#include <algorithm>
+
 #include "core/try.h"
 #include "tools/formats/schemas/schemas.h"
 #include "tools/formats/text_file.h"
@@ -34,7 +34,6 @@ std::vector<KeySchemaElement> KeySchemaOf(const KeyDesign& key) {
   return schema;
 }
 
-
 using formats::Field;
 using formats::Node;
 
@@ -56,7 +55,8 @@ Result<TableDesign> ReadModelTable(const Field& section, const std::filesystem::
 Status ReadKeyAttributes(const Field& owner, KeyDesign& key) {
   if (!key.partition_key.empty() && !owner.Has("key")) return {};
   const std::vector<Field> names = owner.Need("key", "[customerId, createdAt]").OneOrMore();
-  if (names.size() > 2) return owner["key"].Refusal("`key` is a partition key and at most one sort key");
+  if (names.size() > 2)
+    return owner["key"].Refusal("`key` is a partition key and at most one sort key");
   key.partition_key.resize(1);
   key.sort_key.resize(names.size() - 1);
   for (size_t at = 0; at < names.size(); ++at) {
@@ -107,7 +107,8 @@ Status ReadProvisioning(const Field& owner, Provisioning& provisioning) {
 }
 
 // Adds the index to `keys`, or changes the one that a model file gave. `first` skips the table.
-Result<KeyDesign*> ReadIndexEntry(const Field& entry, std::vector<KeyDesign>& keys, ptrdiff_t first) {
+Result<KeyDesign*> ReadIndexEntry(const Field& entry, std::vector<KeyDesign>& keys,
+                                  ptrdiff_t first) {
   const auto known = std::find_if(keys.begin() + first, keys.end(),
                                   [&](const KeyDesign& key) { return key.name == entry.name(); });
   KeyDesign& index = known != keys.end() ? *known : keys.emplace_back(KeyDesign{entry.name()});
@@ -128,7 +129,8 @@ Status ReadGlobalIndexes(const Field& section, TableDesign& table) {
     if (provisioning.on_demand && !of_table.on_demand) provisioning = {false, of_table.units};
     STATOR_TRY(ReadProvisioning(entry, provisioning));
     if (provisioning.on_demand != of_table.on_demand) {
-      return entry.Refusal("an index is on demand exactly when its table is. Change one `capacity`");
+      return entry.Refusal(
+          "an index is on demand exactly when its table is. Change one `capacity`");
     }
   }
   return {};
@@ -207,10 +209,9 @@ std::vector<std::string> AttributesOf(const KeyDesign& key) {
   return names;
 }
 
-
 Result<TableDesign> TableDesign::Read(const Field& section, const std::filesystem::path& folder) {
   STATOR_TRY(section.Allow({"name", "model", "key", "types", "capacity", "maximum", "warm",
-                         "global_indexes", "local_indexes"}));
+                            "global_indexes", "local_indexes"}));
   TableDesign table{.resources = {{.name = "Main"}}};
   if (section.Has("model")) {
     STATOR_ASSIGN(table, ReadModelTable(section, folder));
@@ -220,10 +221,12 @@ Result<TableDesign> TableDesign::Read(const Field& section, const std::filesyste
   STATOR_TRY(ReadKeyAttributes(section, primary));
   STATOR_TRY(ReadProvisioning(section, primary.provisioning));
   for (size_t at = 1; at < table.resources.size() && section.Has("capacity"); ++at) {
-    table.resources[at].provisioning =
-        primary.provisioning.on_demand ? Provisioning{} : Provisioning{false, primary.provisioning.units};
+    table.resources[at].provisioning = primary.provisioning.on_demand
+                                           ? Provisioning{}
+                                           : Provisioning{false, primary.provisioning.units};
   }
-  if (section.Has("global_indexes")) STATOR_TRY(ReadGlobalIndexes(section["global_indexes"], table));
+  if (section.Has("global_indexes"))
+    STATOR_TRY(ReadGlobalIndexes(section["global_indexes"], table));
   if (section.Has("local_indexes")) STATOR_TRY(ReadLocalIndexes(section["local_indexes"], table));
   if (section.Has("types")) STATOR_TRY(ReadKeyTypes(section["types"], table));
   return table;

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "engine/tooling/inspection.h"
 #include "stator/table_requests.h"
-#include <filesystem>
 #include "tools/formats/field.h"
 
 namespace stator::app::lab {
@@ -23,7 +23,8 @@ struct KeyDesign {
 // A CreateTableRequest, in a shape that treats the table and its global indexes alike.
 struct TableDesign {
   // The `table` section of a workload or a mapping. A model file is looked for in `folder`.
-  static Result<TableDesign> Read(const formats::Field& section, const std::filesystem::path& folder);
+  static Result<TableDesign> Read(const formats::Field& section,
+                                  const std::filesystem::path& folder);
   static TableDesign From(const CreateTableRequest& request);
   // For a database that does not throttle, so it leaves the provisioning out.
   CreateTableRequest ToRequest() const;

@@ -4,17 +4,17 @@
 
 #include <array>
 #include <cstdint>
+#include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "stator/capacity.h"
 #include "stator/control.h"
-#include "tools/lab/workload/table_design.h"
-#include <filesystem>
-#include <map>
-#include <string_view>
 #include "stator/error.h"
+#include "tools/lab/workload/table_design.h"
 
 namespace stator::app::lab {
 
@@ -145,7 +145,6 @@ struct Workload {
   // The file's own design, then its variants.
   std::vector<Design> designs{};
 };
-
 
 // The YAML of each workload in tools/lab/workloads/, by name.
 std::map<std::string, std::string_view> BuiltInWorkloads();

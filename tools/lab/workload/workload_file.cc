@@ -1,19 +1,20 @@
 
+#include <absl/algorithm/container.h>
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
+#include <chrono>
+#include <span>
 #include <utility>
 
-#include "engine/tooling/tooling.h"
+#include "core/limits.h"
+#include "core/try.h"
+#include "tools/formats/field.h"
 #include "tools/formats/text_file.h"
+#include "tools/lab/workload/workload.h"
 #include "tools/output/embedded.h"
 #include "tools/output/wording.h"
-#include <absl/algorithm/container.h>
-#include <absl/strings/ascii.h>
-#include <span>
-#include <chrono>
-#include "tools/formats/field.h"
-#include "tools/lab/workload/workload.h"
 
 namespace stator::app::lab {
 namespace {
@@ -65,7 +66,8 @@ Status ReadWeights(const Field& weights, Pattern& pattern) {
 }
 
 // `value` is the entry of `field` that names the shape.
-Status ReadShape(const Field& field, const Field& value, const Field::Words& earlier, Pattern& pattern) {
+Status ReadShape(const Field& field, const Field& value, const Field::Words& earlier,
+                 Pattern& pattern) {
   if (value.name() == "one") {
     STATOR_ASSIGN(pattern.values.emplace_back(), value.Line());
   } else if (pattern.shape == Shape::kWeights) {
@@ -111,15 +113,19 @@ Result<Pattern> ReadPattern(const Field& field, const Field::Words& all, size_t 
   }
   const Field::Words shapes = NamesOf(ShapeSyntaxes());
   const Node::Refs entries = (*field.node())->Children();
-  const bool may_be_misspelt = !entries.empty() && !absl::c_linear_search(shapes, entries[0].get().name) &&
+  const bool may_be_misspelt = !entries.empty() &&
+                               !absl::c_linear_search(shapes, entries[0].get().name) &&
                                !field.Has("prefix") && !field.Has("shards");
   if (may_be_misspelt) STATOR_TRY(field.Allow(shapes));
-  return field.Refusal("`" + field.name() + "` has no pattern. Add one of: " + absl::StrJoin(shapes, ", "));
+  return field.Refusal("`" + field.name() +
+                       "` has no pattern. Add one of: " + absl::StrJoin(shapes, ", "));
 }
 
 // Whether every value that the pattern makes is all digits.
 bool MakesDigits(const Pattern& pattern, const ItemKind& item) {
-  const auto digits = [](const std::string& text) { return absl::c_all_of(text, absl::ascii_isdigit); };
+  const auto digits = [](const std::string& text) {
+    return absl::c_all_of(text, absl::ascii_isdigit);
+  };
   const Pattern* each = &pattern;
   while (digits(each->prefix) && each->shape == Shape::kSameAs) each = &item.patterns[each->source];
   return digits(each->prefix) && absl::c_all_of(each->values, digits);
@@ -135,7 +141,8 @@ Result<ItemKind> ReadItemKind(const Field& field, const TableDesign& table) {
     STATOR_ASSIGN(item.most_bytes, sizes.back().Bytes(kMaxItemBytes));
   }
   if (sizes.size() > 2 || item.least_bytes > item.most_bytes) {
-    return field["size"].Refusal("write one size, or the least and the most, such as `size: [200B, 4KB]`");
+    return field["size"].Refusal(
+        "write one size, or the least and the most, such as `size: [200B, 4KB]`");
   }
 
   STATOR_ASSIGN(const auto attributes, field.Need("attributes", "{id: {uniform: 1000}}").Entries());
@@ -177,7 +184,8 @@ Status ReadQueryIndex(const Field& field, const Design& design, Action& action) 
   const ItemKind& item = design.items[action.item];
   for (const std::string& name : AttributesOf(design.KeyOf(action))) {
     if (item.Find(name)) continue;
-    return field.Refusal("`" + item.name + "` is not in that index. Give it the attribute `" + name + "`");
+    return field.Refusal("`" + item.name + "` is not in that index. Give it the attribute `" +
+                         name + "`");
   }
   return {};
 }
@@ -189,7 +197,8 @@ Status ReadSetAttributes(const Field& field, const Design& design, Action& actio
     STATOR_ASSIGN(action.set.emplace_back(), element.Choice(names));
     const std::string& name = names[action.set.back()];
     if (!absl::c_linear_search(AttributesOf(design.table.primary()), name)) continue;
-    return element.Refusal("an update cannot change `" + name + "`, which is in the table's key. Remove it");
+    return element.Refusal("an update cannot change `" + name +
+                           "`, which is in the table's key. Remove it");
   }
   return {};
 }
@@ -199,9 +208,10 @@ Result<Action> ReadAction(const Field& field, const Design& design, Field::Words
   const std::vector<Syntax<Verb>> syntaxes = VerbSyntaxes();
   const auto syntax = absl::c_find_if(syntaxes, [&](auto& each) { return field.Has(each.name); });
   if (syntax == syntaxes.end()) {
-    return field.Refusal("`" + field.name() +
-                  "` does nothing. Add get, query, put, update, delete or transact, such as `put: " +
-                  design.items[0].name + "`");
+    return field.Refusal(
+        "`" + field.name() +
+        "` does nothing. Add get, query, put, update, delete or transact, such as `put: " +
+        design.items[0].name + "`");
   }
   others.push_back(syntax->name);
   others.insert(others.end(), syntax->options.begin(), syntax->options.end());
@@ -228,10 +238,12 @@ Result<Rate> ReadRate(const Field& field) {
   STATOR_ASSIGN(const std::vector<Field> points, field.Entries());
   Rate rate;
   for (const Field& point : points) {
-    const formats::NodePtr time = MakeText(point.place(), point.name() == "0" ? "0s" : point.name());
+    const formats::NodePtr time =
+        MakeText(point.place(), point.name() == "0" ? "0s" : point.name());
     STATOR_ASSIGN(const Seconds at, Field(time, "rate").Duration(Seconds()));
     if (!rate.points.empty() && at <= rate.points.back().time) {
-      return point.Refusal("`" + point.name() + "` is no later than the time before it. List times in order");
+      return point.Refusal("`" + point.name() +
+                           "` is no later than the time before it. List times in order");
     }
     STATOR_ASSIGN(const double per_second, point.Number(0, kMostRequestsPerSecond));
     rate.points.push_back({at, per_second});
@@ -246,8 +258,9 @@ Result<Stream> ReadStream(const Field& field, const Design& design) {
     for (const Field& each : field["transact"].OneOrMore()) {
       STATOR_ASSIGN(stream.actions.emplace_back(), ReadAction(each, design, {}));
       if (stream.actions.back().writes()) continue;
-      return each.Refusal("a transaction here is made of put, update and delete. Move the read to a "
-                          "request of its own");
+      return each.Refusal(
+          "a transaction here is made of put, update and delete. Move the read to a "
+          "request of its own");
     }
     if (stream.actions.size() > kMaxTransactionParts) {
       return field["transact"].Refusal("a transaction has at most 100 actions. Split it");
@@ -269,14 +282,15 @@ Status CheckRequestCount(const Field& requests, const Design& design) {
   for (const Stream& stream : design.streams) {
     const int64_t ways = design.FanOutOf(stream.actions[0]).ways;
     if (ways > kMaxSuffixes) {
-      return requests.Refusal("`" + stream.name + "` would fan out over 1,000 ways. Use fewer `shards`");
+      return requests.Refusal("`" + stream.name +
+                              "` would fan out over 1,000 ways. Use fewer `shards`");
     }
     most += stream.rate.At(busiest) * design.duration.count() * static_cast<double>(ways);
   }
   if (most < 1) return requests.Refusal("no request would be sent. Raise a `rate`, or `duration`");
   if (most <= kMostRequests) return {};
   return requests.Refusal("that is up to " + Figure(most) + " requests, and the lab takes " +
-                                Figure(kMostRequests) + ". Lower a `rate`, or `duration`");
+                          Figure(kMostRequests) + ". Lower a `rate`, or `duration`");
 }
 
 // The other sections, and the whole.
@@ -286,11 +300,13 @@ Status ReadCapacitySettings(const Field& section, CapacitySettings& settings) {
   const auto field = [&](const char* name) {
     return section.Has(known.emplace_back(name)) ? section[name] : section.Absent();
   };
-  const auto number = [&](const char* name, double& setting, double least = 1, double most = 1e9) -> Status {
+  const auto number = [&](const char* name, double& setting, double least = 1,
+                          double most = 1e9) -> Status {
     STATOR_ASSIGN(setting, field(name).Number(least, most, setting));
     return {};
   };
-  const auto time = [&]<typename Duration>(const char* name, Duration& setting, double least) -> Status {
+  const auto time = [&]<typename Duration>(const char* name, Duration& setting,
+                                           double least) -> Status {
     STATOR_ASSIGN(const Seconds given, field(name).Duration(Seconds(least), setting));
     setting = std::chrono::round<Duration>(given);
     return {};
@@ -310,7 +326,8 @@ Status ReadCapacitySettings(const Field& section, CapacitySettings& settings) {
   STATOR_TRY(time("on_demand_growth_delay", settings.on_demand_growth_delay, 1));
   STATOR_TRY(time("heat_split_delay", settings.heat_split_delay, 1));
   STATOR_TRY(time("transaction_hold", settings.transaction_hold, 0));
-  STATOR_ASSIGN(settings.partition_bytes, field("partition_bytes").Bytes(int64_t{1} << 40, settings.partition_bytes));
+  STATOR_ASSIGN(settings.partition_bytes,
+                field("partition_bytes").Bytes(int64_t{1} << 40, settings.partition_bytes));
   return section.Allow(known);
 }
 
@@ -347,8 +364,9 @@ Result<Design> ReadDesign(const Field& root, const std::filesystem::path& folder
   for (const Field& item : items) {
     STATOR_ASSIGN(design.items.emplace_back(), ReadItemKind(item, design.table));
   }
-  STATOR_ASSIGN(const std::vector<Field> requests,
-                root.Need("requests", "{save: {put: " + items[0].name() + ", rate: 500}}").Entries());
+  STATOR_ASSIGN(
+      const std::vector<Field> requests,
+      root.Need("requests", "{save: {put: " + items[0].name() + ", rate: 500}}").Entries());
   for (const Field& request : requests) {
     STATOR_ASSIGN(design.streams.emplace_back(), ReadStream(request, design));
   }
@@ -406,8 +424,9 @@ Result<Workload> LoadWorkload(const std::string& path_or_name) {
 }
 
 Result<Workload> ParseWorkload(const std::string& yaml, const std::filesystem::path& path) {
-  STATOR_ASSIGN(const Field root, Field::ParseOwnFormat(yaml, path.string(), "the workload",
-                                   "`stator lab --show audit` prints an example"));
+  STATOR_ASSIGN(const Field root,
+                Field::ParseOwnFormat(yaml, path.string(), "the workload",
+                                      "`stator lab --show audit` prints an example"));
   Field::Words fields = DesignFields();
   fields.insert(fields.end(), {"name", "about", "label", "variants"});
   STATOR_TRY(root.Allow(fields));
@@ -421,7 +440,8 @@ Result<Workload> ParseWorkload(const std::string& yaml, const std::filesystem::p
   STATOR_ASSIGN(const std::vector<Field> variants, root["variants"].Entries());
   for (const Field& variant : variants) {
     STATOR_TRY(variant.AllowNames(DesignFields()));
-    const Field whole(std::make_shared<Node>(Overlay(**root.node(), **variant.node())), root.name());
+    const Field whole(std::make_shared<Node>(Overlay(**root.node(), **variant.node())),
+                      root.name());
     STATOR_ASSIGN(workload.designs.emplace_back(), ReadDesign(whole, path.parent_path()));
     workload.designs.back().label = variant.name();
   }

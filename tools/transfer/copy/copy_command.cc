@@ -1,13 +1,11 @@
 // `stator copy` from start to end: plan, check, copy, follow, verify and finish.
 
-#include "tools/transfer/copy/copy_command.h"
-
 #include <CLI/CLI.hpp>
+#include <absl/algorithm/container.h>
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
-#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <csignal>
@@ -21,7 +19,10 @@
 #include <string>
 #include <thread>
 
-#include "engine/tooling/tooling.h"
+#include "core/hash.h"
+#include "core/packed.h"
+#include "core/try.h"
+#include "tools/commands.h"
 #include "tools/formats/data/record.h"
 #include "tools/output/terminal.h"
 #include "tools/output/wording.h"
@@ -207,8 +208,7 @@ Result<std::deque<Verification>> VerifyOnceQuiet(TableCopies& copies, const Rout
   for (int attempt = 0; attempt < kCutOverAttempts; ++attempt) {
     const int64_t changes = ChangesApplied(copies);
     STATOR_ASSIGN(std::deque<Verification> results, VerifyAll(copies, route));
-    const bool passed =
-        std::all_of(results.begin(), results.end(), std::mem_fn(&Verification::passed));
+    const bool passed = absl::c_all_of(results, std::mem_fn(&Verification::passed));
     std::this_thread::sleep_for(passed ? kPollInterval : kStreamLag);
     STATOR_TRY(DrainStreams(copies));
     if (ChangesApplied(copies) == changes) return results;

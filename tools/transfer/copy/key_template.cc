@@ -7,7 +7,9 @@
 #include <algorithm>
 #include <set>
 
-#include "engine/tooling/tooling.h"
+#include "core/packed.h"
+#include "core/try.h"
+#include "tools/formats/text_file.h"
 
 namespace stator::app::copy {
 namespace {
@@ -15,11 +17,7 @@ namespace {
 constexpr uint32_t kMostDigits = 38;
 constexpr uint32_t kMostShards = 1'000'000;
 
-std::string Trimmed(std::string_view text) {
-  std::string trimmed(text);
-  absl::StripAsciiWhitespace(&trimmed);
-  return trimmed;
-}
+std::string Trimmed(std::string_view text) { return std::string(TrimSpace(text)); }
 
 // 0 unless it is a number from 1 to `most`.
 uint32_t NumberUpTo(uint32_t most, std::string_view text) {

@@ -3,13 +3,15 @@
 #include <algorithm>
 #include <utility>
 
-#include "engine/tooling/tooling.h"
+#include "core/packed.h"
+#include "core/packer.h"
+#include "core/try.h"
 #include "stator/database.h"
 #include "tools/formats/data/record.h"
+#include "tools/formats/field.h"
 #include "tools/formats/json_text.h"
 #include "tools/formats/text_file.h"
 #include "tools/lab/workload/table_design.h"
-#include "tools/formats/field.h"
 
 namespace stator::app::copy {
 namespace {
@@ -77,7 +79,8 @@ using formats::Field;
 using formats::Node;
 
 // As in a workload, but for capacity: the new table is on demand.
-Result<CreateTableRequest> ReadTargetTable(const Field& section, const std::filesystem::path& folder) {
+Result<CreateTableRequest> ReadTargetTable(const Field& section,
+                                           const std::filesystem::path& folder) {
   if (section.is(Node::Kind::kText)) return CreateTableRequest{.table_name = *section.Text()};
   STATOR_TRY(section.Allow({"name", "model", "key", "types", "global_indexes", "local_indexes"}));
   if (!section.Has("model")) STATOR_TRY(section.Need("name", "Orders").node().status());
@@ -107,11 +110,11 @@ Status CheckIsWhole(const Node& entry) {
   const bool is_tight = after.starts_with(" #") && !after.starts_with(" # ");
   if (!is_tight && after.find('{') == std::string::npos) return {};
   return Fault(entry.place, "YAML reads ` #` as the start of a comment, so `" + entry.name +
-                           "` would be just `" + entry.text + "`. Put the template in quotes");
+                                "` would be just `" + entry.text + "`. Put the template in quotes");
 }
 
-Result<std::vector<AttributeTemplate>> ReadTemplates(const Field& section,
-                                             Result<KeyTemplate> (*parse)(std::string_view)) {
+Result<std::vector<AttributeTemplate>> ReadTemplates(
+    const Field& section, Result<KeyTemplate> (*parse)(std::string_view)) {
   std::vector<AttributeTemplate> templates;
   if (!section.exists()) return templates;
   STATOR_ASSIGN(const std::vector<Field> entries, section.Entries());
@@ -120,7 +123,7 @@ Result<std::vector<AttributeTemplate>> ReadTemplates(const Field& section,
     if (entry.is(Node::Kind::kMap)) {
       const std::string field = written.members.empty() ? "id" : written.members.begin()->first;
       return entry.Refusal("a template that starts with a brace needs quotes. Write `" +
-                               entry.name() + ": \"{" + field + "}\"`");
+                           entry.name() + ": \"{" + field + "}\"`");
     }
     STATOR_TRY(CheckIsWhole(written));
     STATOR_ASSIGN(const std::string text, entry.Line());
@@ -132,7 +135,7 @@ Result<std::vector<AttributeTemplate>> ReadTemplates(const Field& section,
 }
 
 Result<Entity> ReadEntity(const Field& field, const Field& default_source,
-                  const std::vector<std::string>& source_tables) {
+                          const std::vector<std::string>& source_tables) {
   if (field.exists()) STATOR_TRY(field.Allow({"from", "match", "set", "remove", "skip"}));
   const Field source = field["from"].Or(default_source).Or(field.Need("from", "Orders"));
   if (!source_tables.empty()) STATOR_TRY(source.Choice(source_tables).status());
@@ -140,7 +143,8 @@ Result<Entity> ReadEntity(const Field& field, const Field& default_source,
   STATOR_ASSIGN(entity.source_table, source.Line());
   STATOR_ASSIGN(entity.match, ReadTemplates(field["match"], KeyTemplate::ParsePattern));
   STATOR_ASSIGN(entity.set, ReadTemplates(field["set"], KeyTemplate::Parse));
-  for (const Field& each : field.Has("remove") ? field["remove"].OneOrMore() : std::vector<Field>()) {
+  for (const Field& each :
+       field.Has("remove") ? field["remove"].OneOrMore() : std::vector<Field>()) {
     STATOR_ASSIGN(const std::string name, each.Line());
     entity.remove.push_back({.attribute = name, .place = each.place().ToString()});
     if (!field["set"].Has(name)) continue;
@@ -175,7 +179,7 @@ Result<MappingFile> MappingFile::Read(const std::filesystem::path& path,
   MappingFile file;
   STATOR_ASSIGN(file.text, ReadTextFile(path));
   STATOR_ASSIGN(const Field root, Field::ParseOwnFormat(file.text, path.string(), "the mapping",
-                                                    "`stator copy --help` shows an example"));
+                                                        "`stator copy --help` shows an example"));
   STATOR_TRY(root.Allow({"from", "table", "entities"}));
   const Field table = root.Need("table", "{name: Orders, key: [PK, SK]}");
   STATOR_ASSIGN(file.table, ReadTargetTable(table, path.parent_path()));
@@ -188,7 +192,7 @@ Result<MappingFile> MappingFile::Read(const std::filesystem::path& path,
     for (const Entity& earlier : file.mapping.entities) {
       if (earlier.source_table != entity.source_table || !earlier.match.empty()) continue;
       return field.Refusal("no item gets this far, since `" + earlier.name + "` takes all of " +
-                            earlier.source_table + ". Give that a `match`, or put it last");
+                           earlier.source_table + ". Give that a `match`, or put it last");
     }
     file.mapping.entities.push_back(std::move(entity));
   }

@@ -1,20 +1,21 @@
 #include "tools/transfer/copy/plan.h"
 
+#include <absl/algorithm/container.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
 
-#include <algorithm>
 #include <chrono>
 #include <filesystem>
 #include <iostream>
 #include <set>
 
+#include "core/packed.h"
+#include "core/try.h"
 #include "engine/tooling/tooling.h"
 #include "tools/formats/data/record.h"
 #include "tools/formats/text_file.h"
 #include "tools/output/terminal.h"
 #include "tools/output/wording.h"
-#include "tools/storage/database_folders.h"
 #include "tools/transfer/copy/mapping.h"
 
 namespace stator::app::copy {
@@ -145,8 +146,7 @@ void PlanSettings(Job& job, Endpoint& endpoint) {
   for (const TableSetting& setting : all) {
     if (!names.insert(setting.name).second) continue;
     job.settings.push_back(setting);
-    if (setting.obstacle.empty() &&
-        std::count(all.begin(), all.end(), setting) < std::ssize(job.sources)) {
+    if (setting.obstacle.empty() && absl::c_count(all, setting) < std::ssize(job.sources)) {
       job.settings.back().obstacle = "the sources differ in it";
     }
   }

@@ -9,7 +9,9 @@
 #include <string_view>
 #include <utility>
 
-#include "engine/tooling/tooling.h"
+#include "core/try.h"
+#include "engine/wire/json.h"
+#include "engine/wire/shape_writer.h"
 #include "tools/output/terminal.h"
 #include "tools/transfer/endpoint/tables.h"
 
@@ -21,20 +23,12 @@ using MaybeJson = std::optional<wire::Json>;
 // Stands for the table's own ARN in a policy. JSON text cannot hold it.
 constexpr char kOwnArn[] = "\x01";
 
-std::string JsonString(std::string_view text) {
-  wire::JsonWriter json;
-  json.String(text);
-  return std::string(json.text());
-}
-
 MaybeJson MemberOf(MaybeJson object, std::string_view name) {
   return object ? object->Find(name) : std::nullopt;
 }
 
 std::string TextIn(MaybeJson object, std::string_view name) {
-  const MaybeJson member = MemberOf(object, name);
-  return std::string(member && member->kind() == wire::Json::Kind::kString ? member->AsString()
-                                                                           : "");
+  return std::string(object ? object->TextOf(name) : "");
 }
 
 std::vector<wire::Json> ListIn(MaybeJson object, std::string_view name) {
@@ -48,8 +42,8 @@ std::vector<wire::Json> ListIn(MaybeJson object, std::string_view name) {
 Result<std::string> CallOn(Endpoint& endpoint, const TableDescription& table,
                            const std::string& operation, const std::string& members) {
   const std::string subject = operation.find("Resource") != std::string::npos
-                                  ? R"("ResourceArn":)" + JsonString(table.table_arn)
-                                  : R"("TableName":)" + JsonString(table.table_name);
+                                  ? R"("ResourceArn":)" + wire::ToJson(table.table_arn)
+                                  : R"("TableName":)" + wire::ToJson(table.table_name);
   return endpoint.Call(
       "DynamoDB_20120810." + operation,
       absl::StrCat("{", subject, members.empty() ? "" : ",",
@@ -88,7 +82,7 @@ class SettingsReader {
     if (const auto policy = TextIn(Ask("resource policy", "GetResourcePolicy"), "Policy");
         !policy.empty()) {
       found_.push_back({"resource policy", "PutResourcePolicy",
-                        R"("Policy":)" + absl::StrReplaceAll(JsonString(policy),
+                        R"("Policy":)" + absl::StrReplaceAll(wire::ToJson(policy),
                                                              {{table_.table_arn, kOwnArn}})});
     }
     return std::move(found_);
@@ -117,14 +111,14 @@ class SettingsReader {
     std::string token;
     do {
       const MaybeJson page = Ask("tags", "ListTagsOfResource",
-                                 token.empty() ? "" : R"("NextToken":)" + JsonString(token));
+                                 token.empty() ? "" : R"("NextToken":)" + wire::ToJson(token));
       for (const wire::Json tag : ListIn(page, "Tags")) {
         const std::string key = TextIn(tag, "Key");
         if (key.starts_with("aws:")) {
           Name("tag " + key, "only AWS may set it");
         } else {
-          tags.push_back(absl::StrCat(R"({"Key":)", JsonString(key), R"(,"Value":)",
-                                      JsonString(TextIn(tag, "Value")), "}"));
+          tags.push_back(absl::StrCat(R"({"Key":)", wire::ToJson(key), R"(,"Value":)",
+                                      wire::ToJson(TextIn(tag, "Value")), "}"));
         }
       }
       token = TextIn(page, "NextToken");
@@ -153,7 +147,7 @@ class SettingsReader {
   void ReadThroughputAndInsights(const std::string& index,
                                  const std::optional<OnDemandThroughput>& units) {
     const std::string of_index = index.empty() ? "" : " of " + index;
-    const std::string naming = index.empty() ? "" : R"("IndexName":)" + JsonString(index);
+    const std::string naming = index.empty() ? "" : R"("IndexName":)" + wire::ToJson(index);
     if (std::string members = MaximumsIn(units); !members.empty()) {
       if (!index.empty()) {
         members = R"("GlobalSecondaryIndexUpdates":[{"Update":{)" + naming + "," + members + "}}]";
@@ -166,7 +160,7 @@ class SettingsReader {
     std::string members =
         naming + (index.empty() ? "" : ",") + R"("ContributorInsightsAction":"ENABLE")";
     if (const std::string mode = TextIn(insights, "ContributorInsightsMode"); !mode.empty()) {
-      members += R"(,"ContributorInsightsMode":)" + JsonString(mode);
+      members += R"(,"ContributorInsightsMode":)" + wire::ToJson(mode);
     }
     found_.push_back({name, "UpdateContributorInsights", members});
   }

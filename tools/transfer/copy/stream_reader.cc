@@ -9,7 +9,7 @@
 #include <thread>
 #include <utility>
 
-#include "engine/tooling/tooling.h"
+#include "core/try.h"
 
 namespace stator::app::copy {
 namespace {

@@ -9,14 +9,15 @@
 #include <tuple>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "core/packed.h"
+#include "core/try.h"
 #include "tools/formats/data/record.h"
+#include "tools/formats/field.h"
 #include "tools/formats/text_file.h"
 #include "tools/output/terminal.h"
 #include "tools/output/wording.h"
 #include "tools/transfer/copy/mapping.h"
 #include "tools/transfer/copy/translator.h"
-#include "tools/formats/field.h"
 
 namespace stator::app::copy {
 

@@ -5,7 +5,8 @@
 #include <iostream>
 #include <utility>
 
-#include "engine/tooling/tooling.h"
+#include "core/hash.h"
+#include "core/try.h"
 #include "tools/output/terminal.h"
 #include "tools/transfer/copy/survey.h"
 

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "tools/transfer/copy/mirror.h"
 #include "tools/transfer/copy/plan.h"
 #include "tools/transfer/copy/stream_reader.h"
+#include "tools/transfer/copy/translator.h"
 #include "tools/transfer/endpoint/table_scan.h"
 
 namespace stator::app::copy {

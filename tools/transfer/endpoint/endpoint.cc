@@ -6,7 +6,14 @@
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 
+#include "core/try.h"
 #include "engine/tooling/tooling.h"
+#include "engine/wire/session.h"
+#include "engine/wire/shape_reader.h"
+#include "engine/wire/shape_writer.h"
+#include "engine/wire/shapes/item_shapes.h"
+#include "engine/wire/shapes/stream_shapes.h"
+#include "engine/wire/shapes/table_shapes.h"
 #include "tools/output/terminal.h"
 
 namespace stator::wire {
@@ -53,13 +60,6 @@ Result<std::string> Endpoint::Call(std::string_view target, std::string_view jso
   return std::string(reply.body);
 }
 
-// The request is a copy because a ShapeWriter takes nothing const.
-Result<std::string> Endpoint::Send(const std::string& target, auto request, Support support) {
-  wire::JsonWriter json;
-  wire::ShapeWriter(json).Write(request);
-  return Call(target, json.text(), support);
-}
-
 template <typename Reply>
 Result<Reply> Endpoint::Ask(const std::string& target, const auto& request, Hallmark hallmark,
                             Support support) {
@@ -68,7 +68,7 @@ Result<Reply> Endpoint::Ask(const std::string& target, const auto& request, Hall
                                                    target.substr(target.rfind('.') + 1),
                                                    " is not DynamoDB's: ", cause))};
   };
-  STATOR_ASSIGN(const std::string body, Send(target, request, support));
+  STATOR_ASSIGN(const std::string body, Call(target, wire::ToJson(request), support));
   wire::JsonParser parser;
   const Result<wire::Json> json = parser.Parse(body);
   const auto member = json.ok() ? json->Find(hallmark.member) : std::nullopt;
@@ -94,7 +94,7 @@ Result<TableDescription> Endpoint::DescribeTable(const DescribeTableRequest& req
 
 Status Endpoint::CreateTable(const CreateTableRequest& request) {
   if (database_) return database_->CreateTable(request).status();
-  return Send(tables_ + "CreateTable", request, Support::kCertain).status();
+  return Call(tables_ + "CreateTable", wire::ToJson(request), Support::kCertain).status();
 }
 
 Result<std::optional<std::string>> Endpoint::TtlAttributeOf(const std::string& table) {
@@ -105,7 +105,7 @@ Result<std::optional<std::string>> Endpoint::TtlAttributeOf(const std::string& t
 }
 
 Status Endpoint::UpdateTimeToLive(const UpdateTimeToLiveRequest& request) {
-  return Send(tables_ + "UpdateTimeToLive", request, Support::kCertain).status();
+  return Call(tables_ + "UpdateTimeToLive", wire::ToJson(request), Support::kCertain).status();
 }
 
 Result<Page> Endpoint::Scan(const ScanRequest& request) {

@@ -87,7 +87,6 @@ class Endpoint {
     bool holds_reply = false;
   };
 
-  Result<std::string> Send(const std::string& target, auto request, Support support);
   template <typename Reply>
   Result<Reply> Ask(const std::string& target, const auto& request, Hallmark hallmark,
                     Support support = Support::kCertain);

@@ -7,9 +7,9 @@
 #include <iostream>
 #include <map>
 
+#include "core/try.h"
 #include "engine/tooling/tooling.h"
 #include "tools/output/terminal.h"
-#include "tools/storage/database_folders.h"
 #include "tools/transfer/endpoint/endpoint.h"
 #include "tools/transfer/endpoint/table_scan.h"
 

@@ -18,7 +18,8 @@
 #include <utility>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "core/invariant.h"
+#include "core/try.h"
 #include "tools/output/terminal.h"
 
 namespace stator::app {

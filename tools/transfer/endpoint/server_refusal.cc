@@ -1,11 +1,13 @@
 #include "tools/transfer/endpoint/server_refusal.h"
 
+#include <absl/algorithm/container.h>
+
 #include <algorithm>
 #include <optional>
 #include <random>
 #include <thread>
 
-#include "engine/tooling/tooling.h"
+#include "engine/wire/json.h"
 
 namespace stator::app {
 namespace {
@@ -31,12 +33,6 @@ constexpr std::string_view kPassingFaults[] = {"LimitExceededException",
                                                "ContinuousBackupsUnavailableException",
                                                "TransactionConflictException"};
 
-std::optional<std::string_view> TextMemberOf(wire::Json object, std::string_view name) {
-  const std::optional<wire::Json> member = object.Find(name);
-  if (!member || member->kind() != wire::Json::Kind::kString) return std::nullopt;
-  return member->AsString();
-}
-
 std::optional<ErrorCode> CodeOfException(std::string_view exception) {
   for (int number = 0; number <= static_cast<int>(ErrorCode::kInternalServerError); ++number) {
     const auto code = static_cast<ErrorCode>(number);
@@ -51,22 +47,21 @@ ServerRefusal ReadRefusal(int http_status, std::string_view body, Support suppor
   ServerRefusal refusal{.exception = "HTTP " + std::to_string(http_status)};
   wire::JsonParser parser;
   const Result<wire::Json> json = parser.Parse(body);
-  const auto type = json.ok() ? TextMemberOf(*json, "__type") : std::nullopt;
-  if (type) refusal.exception = type->substr(type->find('#') + 1);
+  const std::string_view type = json.ok() ? json->TextOf("__type") : "";
+  if (!type.empty()) refusal.exception = type.substr(type.find('#') + 1);
   const auto is_among = [&](const auto& names) {
-    return std::find(std::begin(names), std::end(names), refusal.exception) != std::end(names);
+    return absl::c_linear_search(names, refusal.exception);
   };
   if (http_status == 429 || is_among(kThrottles)) {
     refusal.most_attempts = kAttemptsWhileThrottled;
   } else if ((http_status >= 500 && support == Support::kCertain) || is_among(kPassingFaults)) {
     refusal.most_attempts = kAttemptsAfterFaults;
   }
-  if (type) {
+  if (!type.empty()) {
     refusal.error.code = CodeOfException(refusal.exception)
                              .value_or(refusal.most_attempts > 1 ? ErrorCode::kInternalServerError
                                                                  : ErrorCode::kAccessDenied);
-    refusal.error.message =
-        TextMemberOf(*json, "message").value_or(TextMemberOf(*json, "Message").value_or(""));
+    refusal.error.message = json->TextOf(json->Find("message") ? "message" : "Message");
   } else if (http_status == 401 || http_status == 403) {
     refusal.error = {ErrorCode::kAccessDenied, "the request was not allowed"};
   } else {

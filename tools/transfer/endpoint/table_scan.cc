@@ -11,10 +11,13 @@
 #include <thread>
 #include <utility>
 
-#include "engine/tooling/tooling.h"
+#include "core/try.h"
+#include "engine/wire/shape_reader.h"
+#include "engine/wire/shape_writer.h"
 #include "tools/formats/text_file.h"
 #include "tools/output/terminal.h"
 #include "tools/output/wording.h"
+#include "wal/host.h"
 
 namespace stator::app {
 namespace {
@@ -180,16 +183,12 @@ Result<std::optional<ResumePoint>> ResumePoint::Load(const std::filesystem::path
 }
 
 Status ResumePoint::Save(const std::filesystem::path& file) const {
-  ResumePoint copy = *this;
-  wire::JsonWriter json;
-  wire::ShapeWriter(json).Write(copy);
-
   STATOR_ASSIGN(const auto folder,
                 wal::OpenFolder(file.has_parent_path() ? file.parent_path().string() : "."));
   const std::string name = file.filename();
   const std::string temporary = name + ".tmp";
   STATOR_ASSIGN(const auto draft, folder->Open(temporary, wal::Access::kCreate));
-  STATOR_TRY(draft->Write(0, json.text()));
+  STATOR_TRY(draft->Write(0, wire::ToJson(*this)));
   STATOR_TRY(draft->Sync());
   STATOR_TRY(folder->Rename(temporary, name));
   return folder->Sync();

@@ -8,7 +8,9 @@
 #include <iostream>
 #include <utility>
 
+#include "core/try.h"
 #include "engine/tooling/tooling.h"
+#include "engine/wire/shape_reader.h"
 #include "tools/output/terminal.h"
 #include "tools/transfer/endpoint/http_client.h"
 

@@ -1,4 +1,3 @@
-#include "tools/transfer/export/export_command.h"
 
 #include <CLI/CLI.hpp>
 #include <absl/strings/ascii.h>
@@ -24,15 +23,18 @@
 #include <utility>
 #include <vector>
 
+#include "core/try.h"
 #include "engine/tooling/tooling.h"
+#include "tools/commands.h"
 #include "tools/formats/text_file.h"
 #include "tools/output/terminal.h"
 #include "tools/output/wording.h"
-#include "tools/storage/database_folders.h"
 #include "tools/transfer/endpoint/endpoint.h"
 #include "tools/transfer/endpoint/table_scan.h"
 #include "tools/transfer/endpoint/tables.h"
 #include "tools/transfer/export/writers.h"
+#include "wal/host.h"
+#include "wal/posix/file.h"
 
 namespace stator::app::exporting {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <absl/strings/escaping.h>
 #include <absl/strings/str_replace.h>
+#include <absl/time/time.h>
 #include <zlib.h>
 
 #include <algorithm>
-#include <chrono>
 #include <ctime>
 #include <map>
 #include <new>
@@ -15,7 +15,12 @@
 #include <string_view>
 #include <utility>
 
+#include "core/packed.h"
+#include "core/try.h"
 #include "engine/tooling/tooling.h"
+#include "engine/wire/item_reader.h"
+#include "engine/wire/shape_writer.h"
+#include "engine/wire/shapes/table_shapes.h"
 #include "tools/formats/data/record.h"
 #include "tools/formats/formula_guard.h"
 #include "tools/formats/text_file.h"
@@ -242,10 +247,7 @@ bool IsReadAsAnotherNumber(std::string_view text) {
 }
 
 bool OverflowsACell(const std::string& text) {
-  const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
-  return text.size() > kMaxCellCharacters &&
-         std::cmp_greater(std::count_if(text.begin(), text.end(), starts_character),
-                          kMaxCellCharacters);
+  return text.size() > kMaxCellCharacters && CountCharacters(text) > kMaxCellCharacters;
 }
 
 }  // namespace
@@ -298,12 +300,7 @@ namespace {
 
 // "Mar 01, 2026, 09:30 AM"
 std::string WorkbenchDate(Timestamp time) {
-  const std::time_t seconds =
-      std::chrono::duration_cast<std::chrono::seconds>(time.time_since_epoch()).count();
-  std::tm parts{};
-  gmtime_r(&seconds, &parts);
-  char text[64];
-  return {text, std::strftime(text, sizeof text, "%b %d, %Y, %I:%M %p", &parts)};
+  return absl::FormatTime("%b %d, %Y, %I:%M %p", absl::FromChrono(time), absl::UTCTimeZone());
 }
 
 // A model has room for one partition key and one sort key.

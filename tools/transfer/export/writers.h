@@ -8,11 +8,12 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "engine/wire/json_writer.h"
 #include "stator/error.h"
 #include "stator/item.h"
 #include "stator/table.h"
 #include "tools/output/terminal.h"
+#include "wal/posix/file.h"
 
 struct z_stream_s;
 

@@ -4,6 +4,8 @@
 #include <optional>
 #include <utility>
 
+#include "core/try.h"
+#include "core/utf8.h"
 #include "engine/tooling/tooling.h"
 #include "tools/formats/data/csv.h"
 #include "tools/formats/data/json_items.h"

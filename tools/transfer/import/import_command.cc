@@ -1,4 +1,3 @@
-#include "tools/transfer/import/import_command.h"
 
 #include <CLI/CLI.hpp>
 #include <unistd.h>
@@ -10,7 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "core/try.h"
+#include "tools/commands.h"
 #include "tools/formats/data/csv.h"
 #include "tools/output/terminal.h"
 #include "tools/transfer/endpoint/endpoint.h"
@@ -91,10 +91,6 @@ Status Import(const ImportFlags& flags) {
   return {};
 }
 
-std::string RefuseEmptyValue(const std::string& value) {
-  return value.empty() ? "it is empty" : "";
-}
-
 void AddReadingFlags(CLI::App& command, ImportFlags& flags) {
   AddParameterFlag(command, flags.options.parameters);
   command.add_option("--type", flags.types, "A CSV column's type, such as price:N; repeats")
@@ -103,6 +99,8 @@ void AddReadingFlags(CLI::App& command, ImportFlags& flags) {
   command.add_option("--decimal", flags.decimal, "The decimal mark in a CSV file's numbers")
       ->check(CLI::IsMember({"point", "comma"}))
       ->option_text("point|comma");
+  command.add_flag("--allow-empty", flags.options.allow_empty_input,
+                   "Take an empty stdin for a table with no items");
   command.add_option("--encoding", flags.options.encoding, "Such as Shift_JIS or Windows-1251")
       ->option_text("NAME");
 }
@@ -140,7 +138,7 @@ void AddImportCommand(CLI::App& stator) {
       ->required();
   AddEndpointFlags(command, flags->endpoint);
   command.add_option("--table", flags->options.table, "The table, if the files do not tell")
-      ->check(transfer::RefuseEmptyValue)
+      ->check(RefuseEmpty)
       ->option_text("NAME");
   command.add_option("--key", flags->options.key, "The key of a table that has no schema")
       ->option_text("NAME:TYPE[,NAME:TYPE]");

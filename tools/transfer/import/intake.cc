@@ -6,7 +6,10 @@
 #include <system_error>
 #include <thread>
 
-#include "engine/tooling/tooling.h"
+#include "core/hash.h"
+#include "core/try.h"
+#include "core/utf8.h"
+#include "engine/wire/json_writer.h"
 #include "tools/formats/text_file.h"
 #include "tools/output/terminal.h"
 #include "tools/output/wording.h"

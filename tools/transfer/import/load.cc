@@ -10,7 +10,7 @@
 #include <system_error>
 #include <utility>
 
-#include "engine/tooling/tooling.h"
+#include "core/try.h"
 #include "tools/formats/data/csv.h"
 #include "tools/formats/data/json_records.h"
 #include "tools/formats/text_file.h"
@@ -38,7 +38,14 @@ Error PrintableError(const Error& error) {
 class SourceReader {
  public:
   SourceReader(const Source& source, Router& router, Targets& targets, Intake& intake,
-               const LoadOptions& options, Warn warn);
+               const LoadOptions& options, Warn warn)
+      : source_(source),
+        router_(router),
+        targets_(targets),
+        intake_(intake),
+        options_(options),
+        warn_(warn),
+        stream_(source.Open(options.encoding)) {}
 
   Status Read();
 
@@ -60,16 +67,6 @@ class SourceReader {
   Target* target_ = nullptr;           // Null while records are left out.
   int64_t count_ = 0;
 };
-
-SourceReader::SourceReader(const Source& source, Router& router, Targets& targets, Intake& intake,
-                           const LoadOptions& options, Warn warn)
-    : source_(source),
-      router_(router),
-      targets_(targets),
-      intake_(intake),
-      options_(options),
-      warn_(warn),
-      stream_(source.Open(options.encoding)) {}
 
 Status SourceReader::Read() {
   STATOR_TRY(stream_->status());
@@ -101,6 +98,11 @@ Status SourceReader::Cut() {
     case Format::kCsv:
       return CutCsv();
     case Format::kEmpty:
+      if (source_.name == kStandardInput && !options_.allow_empty_input) {
+        return FileFault(source_.name,
+                         "it is empty, as it would be after a command that failed. If it is the "
+                         "export of an empty table, give `stator import` --allow-empty");
+      }
       STATOR_TRY(TurnTo(""));
       warn_(source_.name + ": the file is empty, so it adds no items");
       return {};

@@ -41,6 +41,8 @@ struct LoadOptions {
   // A name that iconv knows. If empty, it is worked out.
   std::string encoding{};
   transfer::CsvOptions csv{};
+  // Whether an empty standard input stands for no items.
+  bool allow_empty_input = false;
   IfTableExists if_table_exists = IfTableExists::kAdd;
   // If set, bad records are saved in this file, and the rest are loaded.
   std::optional<std::filesystem::path> rejects{};

@@ -8,12 +8,17 @@
 #include <utility>
 #include <vector>
 
-#include "engine/tooling/tooling.h"
+#include "core/blob.h"
+#include "core/hash.h"
+#include "core/packed.h"
+#include "core/try.h"
+#include "core/varint.h"
 #include "tools/output/terminal.h"
 #include "tools/output/wording.h"
 #include "tools/transfer/endpoint/http_client.h"
 #include "tools/transfer/endpoint/table_scan.h"
 #include "tools/transfer/import/destination.h"
+#include "wal/posix/file.h"
 
 namespace stator::app::transfer {
 namespace {

@@ -1,5 +1,6 @@
 #include "tools/transfer/import/sources.h"
 
+#include <absl/algorithm/container.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_join.h>
 #include <absl/strings/str_split.h>
@@ -10,7 +11,7 @@
 #include <system_error>
 #include <utility>
 
-#include "engine/tooling/tooling.h"
+#include "core/try.h"
 #include "tools/formats/data/s3_export.h"
 #include "tools/formats/text_file.h"
 
@@ -62,8 +63,7 @@ bool IsLoadable(const Path& file) {
   const auto endings = {".json", ".jsonl", ".ndjson", ".csv", ".tsv",      ".gz",
                         ".ion",  ".yaml",  ".yml",    ".zst", ".template", ".tfstate"};
   return !name.ends_with(kRejectsEnding) &&
-         std::any_of(endings.begin(), endings.end(),
-                     [&](const char* ending) { return name.ends_with(ending); });
+         absl::c_any_of(endings, [&](const char* ending) { return name.ends_with(ending); });
 }
 
 // Whether the user should hear that an entry was not loaded.
@@ -80,7 +80,7 @@ Result<std::vector<Path>> VisibleEntriesOf(const Path& folder) {
     if (!entry.path().filename().string().starts_with('.')) entries.push_back(entry.path());
   }
   if (error) return FileFault(folder.string(), error.message());
-  std::sort(entries.begin(), entries.end());
+  absl::c_sort(entries);
   return entries;
 }
 
@@ -161,7 +161,7 @@ class SourceFinder {
  private:
   Status AddFile(const Path& path) {
     const bool is_input = path == "-";
-    auto stream = std::make_shared<TextStream>(is_input ? "standard input" : path.string(),
+    auto stream = std::make_shared<TextStream>(is_input ? kStandardInput : path.string(),
                                                FileBytes(path), encoding_);
     STATOR_ASSIGN(Source source, SourceOf(std::move(stream)));
     if (!is_input && IsFile(path)) source.held.reset();
@@ -185,7 +185,7 @@ class SourceFinder {
     // A model holds its own items, so nothing is missing from a folder of models.
     bool needs_items = false;
     for (const Path& entry : entries) {
-      const bool is_root = std::find(roots.begin(), roots.end(), entry) != roots.end();
+      const bool is_root = absl::c_linear_search(roots, entry);
       if (roots.empty() ? !IsFolder(entry) && IsLoadable(entry) : is_root) {
         STATOR_TRY(AddFile(entry));
         needs_items |= sources_.back().format != Format::kModel;
@@ -254,8 +254,7 @@ Result<Schemas> ReadSchemasOf(const Source& source, const std::vector<Source>& a
   };
   const Path beside = Path(source.name).replace_filename(kParameterFile);
   const auto is_beside = [&](const Source& other) { return other.name == beside; };
-  if (IsAmplifyTemplate(source.name) ? IsFile(beside)
-                                     : std::any_of(all.begin(), all.end(), is_beside))
+  if (IsAmplifyTemplate(source.name) ? IsFile(beside) : absl::c_any_of(all, is_beside))
     schema_options.parameter_file = beside;
   return ReadSchemas(text, source.name, schema_options);
 }

@@ -1,13 +1,13 @@
 #include "tools/transfer/import/targets.h"
 
+#include <absl/algorithm/container.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_join.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <utility>
 
-#include "engine/tooling/tooling.h"
+#include "core/try.h"
 #include "tools/formats/text_file.h"
 #include "tools/output/wording.h"
 #include "tools/transfer/endpoint/tables.h"
@@ -37,9 +37,7 @@ std::vector<std::string> StemsOf(const Source& source) {
 // Empty if there is none. A file's own name may be in another letter case.
 std::string MatchAmong(const std::vector<std::string>& tables, const Source& source,
                        const std::string& named) {
-  const auto has = [&](const std::string& name) {
-    return std::find(tables.begin(), tables.end(), name) != tables.end();
-  };
+  const auto has = [&](const std::string& name) { return absl::c_linear_search(tables, name); };
   if (has(named)) return named;
   if (named != OnlyTableOf(source)) return "";
   for (const std::string& stem : StemsOf(source)) {
@@ -47,8 +45,8 @@ std::string MatchAmong(const std::vector<std::string>& tables, const Source& sou
     const auto is_alike = [&](const std::string& name) {
       return absl::EqualsIgnoreCase(name, stem);
     };
-    if (std::count_if(tables.begin(), tables.end(), is_alike) != 1) continue;
-    return *std::find_if(tables.begin(), tables.end(), is_alike);
+    if (absl::c_count_if(tables, is_alike) != 1) continue;
+    return *absl::c_find_if(tables, is_alike);
   }
   return "";
 }
@@ -130,7 +128,7 @@ Result<std::string> Router::LikeliestTable(const Source& source, const std::stri
                          ". If it is the export of an empty table, give `stator import` a --table");
   }
   if (MayGuess(source, named)) {
-    if (named.empty() && std::count_if(sources_.begin(), sources_.end(), IsFileOfItems) > 1) {
+    if (named.empty() && absl::c_count_if(sources_, IsFileOfItems) > 1) {
       warn_(source.name + ": took its items for " + defined_[0] + ", the only table defined");
     }
     return defined_[0];
@@ -156,7 +154,7 @@ Result<std::string> Router::ChosenTable(const Source& source, const std::string&
 
 bool Router::MayGuess(const Source& source, const std::string& named) const {
   if (defined_.size() != 1 || named != OnlyTableOf(source)) return false;
-  return std::none_of(sources_.begin(), sources_.end(), [&](const Source& other) {
+  return absl::c_none_of(sources_, [&](const Source& other) {
     if (!IsFileOfItems(other)) return false;
     return other.tables != source.tables || !MatchAmong(defined_, other, named).empty();
   });
@@ -172,7 +170,7 @@ Status Targets::Define(const TableSchema& schema) {
     const auto note_lacking = [&](const auto& wanted, const auto& present) {
       for (const auto& index : wanted) {
         const auto is_it = [&](const auto& other) { return other.index_name == index.index_name; };
-        if (!options_.on_warning || std::any_of(present.begin(), present.end(), is_it)) continue;
+        if (!options_.on_warning || absl::c_any_of(present, is_it)) continue;
         options_.on_warning(existing->table_name + " exists without the schema's index " +
                             index.index_name + ", and is left so");
       }

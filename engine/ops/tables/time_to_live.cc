@@ -1,12 +1,11 @@
 // UpdateTimeToLive and DescribeTimeToLive.
 
-#include "engine/ops/ttl/time_to_live.h"
-
 #include "core/try.h"
-#include "engine/errors/ttl_errors.h"
+#include "engine/errors/table_errors.h"
 #include "engine/ops/call.h"
 #include "engine/ops/constraints.h"
 #include "engine/ops/table_lookup.h"
+#include "engine/ops/tables/describe_table.h"
 #include "engine/ops/tables/schema_rules.h"
 #include "engine/ops/tables/transition.h"
 #include "txn/schema_change.h"
