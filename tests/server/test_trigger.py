@@ -39,6 +39,7 @@ def test_changes_are_posted_in_order_and_again_after_each_kind_of_failure(start_
         (502, b""),
         (200, b'{"errorType": "KeyError", "errorMessage": "x"}'),
         (200, b'{"batchItemFailures": [{"itemIdentifier": ""}]}'),
+        (200, b"Task timed out after 3.00 seconds"),
     ]
     server = start_server("--trigger", f"Notes=http://127.0.0.1:{function.server_port}{PATH}")
     client = server.client()
@@ -58,7 +59,7 @@ def test_changes_are_posted_in_order_and_again_after_each_kind_of_failure(start_
     client.put_item(TableName="Notes", Item={"id": {"S": "a"}})
     assert next_event() == "INSERT"
     client.delete_item(TableName="Notes", Key={"id": {"S": "a"}})
-    assert [next_event() for _ in range(4)] == ["INSERT", "INSERT", "INSERT", "REMOVE"]
+    assert [next_event() for _ in range(5)] == ["INSERT", "INSERT", "INSERT", "INSERT", "REMOVE"]
     assert "waits for a table Notes" in server.stderr
     assert server.stderr.count("will keep trying: it answered with status 502") == 1
 

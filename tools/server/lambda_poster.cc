@@ -61,10 +61,11 @@ Result<std::string> Invoke(const TriggerFlag& to, std::string event,
   if (!error && finished()) http::async_read(socket, buffer, response, note);
   if (error || !finished()) return errors::kFunctionFailed(error.message());
 
-  // The emulator reports an exception with status 200, and with no header either.
+  // The emulator reports an exception or a time-out with status 200, and with no header either.
   wire::JsonParser parser;
   const Result<wire::Json> json = parser.Parse(response.body());
   const bool threw = response.count("X-Amz-Function-Error") > 0 ||
+                     response.body().starts_with("Task timed out") ||
                      (json.ok() && json->Find("errorType") && json->Find("errorMessage"));
   if (!threw && response.result_int() / 100 == 2) return std::move(response.body());
   return errors::kFunctionAnswered(response.result_int(), StartOf(response.body(), 300));

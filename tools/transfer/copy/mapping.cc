@@ -109,8 +109,9 @@ Status CheckIsWhole(const Node& entry) {
   const std::string& after = entry.after;
   const bool is_tight = after.starts_with(" #") && !after.starts_with(" # ");
   if (!is_tight && after.find('{') == std::string::npos) return {};
-  return Fault(entry.place, "YAML reads ` #` as the start of a comment, so `" + entry.name +
-                                "` would be just `" + entry.text + "`. Put the template in quotes");
+  return formats::Fault(entry.place, "YAML reads ` #` as the start of a comment, so `" +
+                                         entry.name + "` would be just `" + entry.text +
+                                         "`. Put the template in quotes");
 }
 
 Result<std::vector<AttributeTemplate>> ReadTemplates(
