@@ -7,6 +7,7 @@ import select
 import shutil
 import signal
 import subprocess
+import time
 
 import pytest
 
@@ -135,11 +136,28 @@ def test_a_deleted_checkpoint_is_written_again(start_server, tmp_path, noticed_b
         assert fetch(server.url).status == 200
     elif noticed_by == "Stator.Checkpoint":
         succeed(server.url, "Stator.Checkpoint", {})
-    assert checkpoint.exists() == (noticed_by != "the stop")
+    assert noticed_by == "the stop" or checkpoint.exists()
     assert server.stop() == 0
     assert start_server("--data-dir", tmp_path).client().list_tables()["TableNames"] == [
         TABLE["TableName"]
     ]
+
+
+def test_an_idle_server_replaces_a_deleted_checkpoint_and_then_survives_a_kill(
+    start_server, tmp_path
+):
+    server = start_server("--data-dir", tmp_path)
+    succeed(server.url, "CreateTable", TABLE)
+    succeed(server.url, "Stator.Checkpoint", {})
+    [checkpoint] = tmp_path.glob("*.checkpoint")
+    checkpoint.unlink()
+    deadline = time.monotonic() + 30
+    while not checkpoint.exists() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    server.process.kill()
+    server.process.wait()
+    tables = start_server("--data-dir", tmp_path).client().list_tables()["TableNames"]
+    assert tables == [TABLE["TableName"]]
 
 
 def test_without_a_data_folder_it_writes_no_file(start_server, tmp_path):

@@ -106,13 +106,16 @@ void Checkpointer::NoteChurn(uint64_t bytes) {
 
 void Checkpointer::Start(std::function<void(const Error&)> on_failure) {
   on_failure_ = std::move(on_failure);
-  watcher_ = wal::StartRepeater([this] {
-    const Status status = CheckpointIfDue();
+  const auto look = [this] {
+    Status status = ReplaceIfGone();
+    if (status.ok() && churn_until_look_ <= 0) status = CheckpointIfDue();
     if (status.ok()) return;
     // A failure of the log itself is the log's to report, and the loss of the folder is one.
     log_.LookForSegment();
     if (log_.failure().ok()) on_failure_(status.error());
-  });
+  };
+  // While its checkpoint is deleted, a kill would lose the database. So that must not last long.
+  watcher_ = wal::StartRepeater(look, std::chrono::seconds(1));
   watcher_->Wake();
 }
 
