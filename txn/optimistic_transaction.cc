@@ -79,6 +79,7 @@ Status OptimisticTransaction::RunToCompletion(OperationContext& context, const L
 }
 
 Status OptimisticTransaction::Resume(OperationContext& context) const {
+  context.CatchUpOnEach(tables_, [&](const ReadWriteSet& use) { context.FindTable(use.name); });
   for (const ReadWriteSet& use : tables_) {
     const Table* table = context.FindTable(use.name);
     if (table != use.table || table->serial() != use.serial) return kStaleTable(use.name);

@@ -3,6 +3,7 @@
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/bytes.h"
 #include "core/invariant.h"
@@ -49,7 +50,8 @@ std::vector<const Table*> TablesNamed(const OperationContext& context, std::stri
   return found;
 }
 
-[[gnu::noinline]] Table* SearchForTable(OperationContext& context, std::string_view name_or_arn) {
+// As it is, and not caught up.
+const Table* ChooseTable(const OperationContext& context, std::string_view name_or_arn) {
   const std::string_view name = TableNameIn(name_or_arn);
   if (IsHiddenTable(name)) return nullptr;
   const std::optional<Arn> arn = Arn::Parse(name_or_arn);
@@ -59,19 +61,41 @@ std::vector<const Table*> TablesNamed(const OperationContext& context, std::stri
   for (const Table* table : TablesNamed(context, name)) {
     if (table->definition().ShowsIn(region) || (any_will_do && found == nullptr)) found = table;
   }
-  if (found == nullptr || !CheckArn(context, name_or_arn, found).ok()) return nullptr;
-  return context.FindTable(found->name());
+  return found != nullptr && CheckArn(context, name_or_arn, found).ok() ? found : nullptr;
 }
 
-// Null unless this is the usual case: the table has the name that is given, and nothing is afoot.
+[[gnu::noinline]] Table* SearchForTable(OperationContext& context, std::string_view name_or_arn) {
+  const Table* found = ChooseTable(context, name_or_arn);
+  return found != nullptr ? context.FindTable(found->name()) : nullptr;
+}
+
+// Whether nothing is afoot, and the caller would prefer no namesake.
+[[gnu::always_inline]] inline bool IsPlain(const OperationContext& context,
+                                           const TableDefinition& definition) {
+  if (definition.transition) return false;
+  return !definition.region || context.caller() == nullptr ||
+         SameBytes(*definition.region, PreferredRegion(context));
+}
+
+// A search keeps the catalog latch from being let go. So the table's name is found first, and then
+// the table catches up under that name.
+[[gnu::noinline]] void CatchUpBeforeSearch(OperationContext& context,
+                                           std::string_view name_or_arn) {
+  const Table* plain = context.FindTableAsItIs(name_or_arn);
+  if (plain != nullptr && IsPlain(context, plain->definition())) return;
+  std::array<std::string, 1> name;
+  context.CatchUpOnEach(std::array{name_or_arn}, [&](std::string_view given) {
+    if (const Table* found = ChooseTable(context, given)) name[0] = found->name();
+  });
+  context.CatchUpOnEach(name, [&](const std::string& each) { context.FindTable(each); });
+}
+
+// Null unless this is the usual case: the table has the name that is given, and is plain.
 [[gnu::always_inline]] inline Table* FindPlainTable(OperationContext& context,
                                                     std::string_view name) {
+  context.CatchUpOnEach(std::array{name}, [&](auto given) { CatchUpBeforeSearch(context, given); });
   Table* table = IsHiddenTable(name) ? nullptr : context.FindTable(name);
-  if (table == nullptr) return nullptr;
-  const TableDefinition& definition = table->definition();
-  if (definition.transition) return nullptr;
-  if (!definition.region || context.caller() == nullptr) return table;
-  return SameBytes(*definition.region, PreferredRegion(context)) ? table : nullptr;
+  return table != nullptr && IsPlain(context, table->definition()) ? table : nullptr;
 }
 
 // The reply is AWS's. Where else the table is, the caller is told aside.

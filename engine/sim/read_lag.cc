@@ -1,6 +1,9 @@
 #include "engine/sim/read_lag.h"
 
 #include "engine/errors/control_errors.h"
+#include "engine/ops/call.h"
+#include "engine/ops/table_lookup.h"
+#include "engine/sim/faults.h"
 #include "txn/context.h"
 
 namespace stator {
@@ -22,8 +25,8 @@ Status ReadLag::Set(Seconds lag) {
   return {};
 }
 
-void ReadLag::Remember(Store& store, const Clock& clock) {
-  OperationContext context(store, store.BeforeOperation());
+void ReadLag::Remember(Store& store, const Clock& clock, std::optional<Timestamp> due) {
+  OperationContext context(store);
   Past& past = past_.GetOrMake();
   std::unique_lock lock(past.mutex);
   const Timestamp now = clock.Now();
@@ -33,13 +36,26 @@ void ReadLag::Remember(Store& store, const Clock& clock) {
     if (IsHiddenTable(name)) continue;
     ForgetOld(past.by_table[name], table, now);
     if (!WantsAnother(past.by_table[name], now)) continue;
-    // Readers need not wait for the copy. Finding the table rids it of items that have expired.
+    // Its copy would hold items that have expired.
+    if (due && store.listener()->IsBehind(context, name, *due)) continue;
+    // Readers need not wait for the copy.
     lock.unlock();
-    auto copy = std::make_shared<const Table>(context.CopyOf(*context.FindTable(name)));
+    auto copy = std::make_shared<const Table>(context.CopyOf(table));
     lock.lock();
     Copies& copies = past.by_table[name];
     if (is_on() && WantsAnother(copies, now)) copies.push_back({now, std::move(copy)});
   }
+}
+
+void ReadLag::RememberBefore(Call& call) {
+  const std::optional<Timestamp> due = call.store().BeforeOperation();
+  if (due) {
+    OperationContext context(call.store(), due);
+    context.set_caller(&call.caller());
+    context.CatchUpOnEach(PartsOfRequest(call.request()),
+                          [&](const CallPart& part) { FindUserTable(context, part.table); });
+  }
+  Remember(call.store(), *call.engine().options.clock, due);
 }
 
 std::shared_ptr<const Table> ReadLag::Recall(const Table& table, Timestamp now) {

@@ -1,5 +1,7 @@
 #pragma once
 
+class Call;
+
 // Stale reads, on request. DynamoDB's replicas and global indexes trail its writes. Ours never do,
 // so to imitate that we remember the past: before each write we copy each table, which is
 // cheap since a copy shares its nodes. A read that may be stale takes the oldest copy that is
@@ -18,6 +20,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "core/made_once.h"
@@ -36,8 +39,12 @@ class ReadLag {
   bool is_on() const { return lag() != Timestamp::duration::zero(); }
 
   // Call it before a write enters the store, with no latch held. It keeps no reader waiting, and
-  // the writers of a table only while that table's roots are copied.
-  void Remember(Store& store, const Clock& clock);
+  // the writers of a table only while that table's roots are copied. It passes over a table that is
+  // behind with its maintenance, so the writer's own must have caught up. `due` is what
+  // Store::BeforeOperation gave.
+  void Remember(Store& store, const Clock& clock, std::optional<Timestamp> due);
+  // The same for a call that writes, whose tables it first catches up.
+  void RememberBefore(Call& call);
 
   // What a stale read sees of `table`. Null if that is the table itself. A copy has the table's
   // definition, and so the same indexes in the same order.

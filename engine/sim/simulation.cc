@@ -23,7 +23,7 @@ Status Simulation::BeforeCall(Call& call) {
   }
 
   steering.reads_may_lag = read_lag.is_on();
-  if (call.operation().may_write()) BeforeCommit();
+  if (steering.reads_may_lag && call.operation().may_write()) read_lag.RememberBefore(call);
   steering.sample_weight = sampler.Weigh();
   if (steering.sample_weight > 0 || engine_.options.capacity || request_log.is_on()) {
     call.meter().AskBeforeCharging();
@@ -42,7 +42,8 @@ Status Simulation::AfterCall(Call& call, const Status& outcome) {
 }
 
 void Simulation::BeforeCommit() {
-  if (read_lag.is_on()) read_lag.Remember(*engine_.store, clock());
+  if (read_lag.is_on())
+    read_lag.Remember(*engine_.store, clock(), engine_.store->BeforeOperation());
 }
 
 std::shared_ptr<const Table> Simulation::ChooseSnapshot(const Table& table) {

@@ -3,6 +3,7 @@
 
 #include "stator/transaction.h"
 
+#include <array>
 #include <functional>
 #include <type_traits>
 
@@ -13,26 +14,29 @@
 #include "engine/ops/items/get_item.h"
 #include "engine/ops/items/item_write.h"
 #include "engine/ops/items/query.h"
+#include "engine/ops/table_lookup.h"
 #include "txn/optimistic_transaction.h"
 
 namespace stator {
 
 struct Transaction::State {
   // Each step takes the catalog latch for itself, so an open transaction keeps nobody waiting.
+  // `table` is the one that the step will look up, if any.
   template <typename Step>
-  std::invoke_result_t<Step, OperationContext&> Run(const Step& step) {
+  std::invoke_result_t<Step, OperationContext&> Run(std::string_view table, const Step& step) {
     const ProcessGuard::Scope scope(engine->store->process_guard());
     STATOR_TRY(scope.Check());
     const Caller caller{engine->options, "Transaction"};
     return RunOperation(*engine->store, [&](OperationContext& context) -> decltype(step(context)) {
       context.set_caller(&caller);
+      context.CatchUpOnEach(std::array{table}, [&](auto name) { FindUserTable(context, name); });
       STATOR_TRY(optimistic.Resume(context));
       return step(context);
     });
   }
 
   Status Validate() {
-    return Run([&](OperationContext& context) { return optimistic.Validate(context); });
+    return Run({}, [&](OperationContext& context) { return optimistic.Validate(context); });
   }
 
   template <typename Request>
@@ -65,7 +69,7 @@ template <typename Request>
 Result<WriteItemResponse> Transaction::State::Write(WriteKind kind, const Request& request) {
   ItemWrite write;
   STATOR_TRY(ParseWrite(kind, request, write));
-  return Run([&](OperationContext& context) -> Result<WriteItemResponse> {
+  return Run(request.table_name, [&](OperationContext& context) -> Result<WriteItemResponse> {
     STATOR_TRY(Bind(context, write));
     const Blob* old_item = optimistic.Read(context, *write.table, write.key);
     Result<Item> new_item = Decide(write, old_item);
@@ -89,7 +93,7 @@ Result<GetItemResponse> Transaction::GetItem(const GetItemRequest& request) {
   STATOR_TRY(CheckTransactionCall(state_ != nullptr, request));
   ItemRead read;
   STATOR_TRY(ParseRead(request, read));
-  return state_->Run([&](OperationContext& context) -> Result<GetItemResponse> {
+  return state_->Run(request.table_name, [&](OperationContext& context) -> Result<GetItemResponse> {
     STATOR_TRY(Bind(context, read));
     const Blob* found = state_->optimistic.Read(context, *read.table, read.key);
     return GetItemResponse{ShownToReader(read.expressions, ShareOrEmpty(found))};
@@ -100,7 +104,7 @@ Result<Page> Transaction::Query(const QueryRequest& request) {
   STATOR_TRY(CheckTransactionCall(state_ != nullptr, request));
   PageRead read;
   STATOR_TRY(ParseRead(request, read));
-  return state_->Run([&](OperationContext& context) -> Result<Page> {
+  return state_->Run(request.table_name, [&](OperationContext& context) -> Result<Page> {
     STATOR_TRY(BindQuery(context, request, read));
     PageBuilder builder(read);
     state_->optimistic.Query(context, *read.table, *read.index, read.partition->view().partition,
@@ -130,9 +134,12 @@ Status Transaction::Commit() {
   if (state == nullptr) return errors::kTransactionOver();
   const ProcessGuard::Scope scope(state->engine->store->process_guard());
   STATOR_TRY(scope.Check());
+  // BeforeCommit must find the transaction's tables caught up.
+  if (state->engine->store->BeforeOperation())
+    STATOR_TRY(state->Run({}, [](OperationContext&) { return Status(); }));
   state->engine->hooks->BeforeCommit();
   return state->Run(
-      [&](OperationContext& context) { return state->optimistic.TryCommit(context); });
+      {}, [&](OperationContext& context) { return state->optimistic.TryCommit(context); });
 }
 
 Transaction Database::Begin() {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <set>
 #include <string>
@@ -16,6 +17,7 @@
 #include "tests/wal/simulated_folder.h"
 #include "txn/commit.h"
 #include "txn/journal.h"
+#include "txn/schema_change.h"
 
 namespace stator {
 namespace {
@@ -71,6 +73,28 @@ class MaintenanceTest : public TableTest {
   static void ExpectSound(Database& database) {
     const Snapshot snapshot = StoreOf(database).TakeSnapshot();
     for (const auto& [name, table] : snapshot.tables()) EXPECT_THAT(CheckTable(table), Succeeds());
+  }
+
+  // Whether the catalog latch can be had while `read` is half way through the expiry of "large".
+  // That is up to the scheduler, so it is tried on one fork after another.
+  bool LetsASchemaChangeIn(const std::function<void(Database&)>& read) {
+    constexpr int kMostAttempts = 5000;
+    bool came_between = false;
+    for (int attempt = 0; attempt < kMostAttempts && !came_between; ++attempt) {
+      Database fork = db.Fork();
+      std::atomic<bool> done = false;
+      std::thread reader([&] {
+        read(fork);
+        done = true;
+      });
+      for (; !done; std::this_thread::yield()) {
+        SchemaChange change(StoreOf(fork));
+        const int64_t left = change.FindTableAsItIs("large")->primary().totals().items;
+        came_between |= left > 0 && left < kItems / 2;
+      }
+      reader.join();
+    }
+    return came_between;
   }
 
   Database OpenOn(std::shared_ptr<wal::Folder> folder) {
@@ -148,6 +172,55 @@ TEST_F(MaintenanceTest, ABystanderDoesOneBatchOfAMassExpiryAndTheTablesReaderSee
   EXPECT_EQ(StoredItems("large"), kItems - 2);
   EXPECT_EQ(db.Fork().Scan({"large"})->count, 0);
   EXPECT_EQ(AllRecords(stream).size(), 2 * kItems);
+}
+
+TEST_F(MaintenanceTest, NoWayOfNamingATableHoldsTheCatalogLatchThroughItsExpiry) {
+  Start(/*use_thread=*/false);
+  ExpireBy("large", "expires");
+  const Item key = {{"pk", "0"}};
+  const std::string arn = Describe("large").table_arn;
+  EXPECT_TRUE(LetsASchemaChangeIn([&](Database& fork) {
+    fork.AdvanceClock(kLife).value();
+    EXPECT_FALSE(fork.GetItem({arn, key})->item);
+  }));
+  EXPECT_TRUE(LetsASchemaChangeIn([&](Database& fork) {
+    fork.AdvanceClock(kLife).value();
+    EXPECT_THAT(fork.SetExpiryLag(kLife), Succeeds());
+  }));
+  for (const bool has_used_it : {false, true}) {
+    EXPECT_TRUE(LetsASchemaChangeIn([&](Database& fork) {
+      Transaction transaction = fork.Begin();
+      transaction.GetItem({"other", key}).value();
+      if (has_used_it) transaction.GetItem({"large", key}).value();
+      fork.AdvanceClock(kLife).value();
+      EXPECT_THAT(transaction.GetItem({has_used_it ? "other" : "large", key}), Succeeds());
+    }));
+  }
+}
+
+TEST_F(MaintenanceTest, UnderAReadLagAWriteWaitsOnlyForItsOwnTablesExpiry) {
+  Start(/*use_thread=*/false);
+  ExpireBy("large", "expires");
+  ASSERT_THAT(db.SetReadLag(std::chrono::seconds(1)), Succeeds());
+  Transaction open = db.Begin();
+  ASSERT_THAT(open.PutItem({"large", {{"pk", "by a transaction"}}}), Succeeds());
+  Database fork = db.Fork();
+  ASSERT_THAT(db.AdvanceClock(kLife), Succeeds());
+  Write("other", {{"pk", "a"}});
+  ASSERT_THAT(db.RunTransaction([](Transaction& each) {
+    return each.PutItem({"other", {{"pk", "b"}}}).status();
+  }),
+              Succeeds());
+  EXPECT_GT(StoredItems("large"), kItems / 2);
+  EXPECT_EQ(db.Scan({"other"})->count, 0);
+
+  // A stale read sees neither the write nor the items that had expired before it.
+  ASSERT_THAT(open.Commit(), Succeeds());
+  EXPECT_EQ(db.Scan({"large"})->count, 0);
+  ASSERT_THAT(fork.AdvanceClock(kLife), Succeeds());
+  ASSERT_THAT(fork.PutItem({"large", {{"pk", "by a call"}}}), Succeeds());
+  EXPECT_EQ(fork.Scan({"large"})->count, 0);
+  EXPECT_EQ(fork.Scan({.table_name = "large", .consistent_read = true})->count, 1);
 }
 
 TEST_F(MaintenanceTest, ABystanderDoesOneBatchOfATrim) {
