@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/try.h"
 #include "engine/tooling/tooling.h"
 #include "tools/inspector/errors.h"
 
