@@ -96,7 +96,7 @@ def starters() -> Iterator[tuple[str, str]]:
             for function in functions:
                 source = without_body(source, function, path)
             end = source.index("\n", source.rindex("\n#include ") + 1)
-            note = f'\n#include "tests/course/unwritten.h"  // See {assignment["page"]}.'
+            note = f'\n\n#include "tests/course/unwritten.h"  // See {assignment["page"]}.'
             yield path, source[:end] + note + source[end:]
 
 
@@ -140,6 +140,7 @@ class Workshop:
         if not (self.folder / "cmake_install.cmake").exists():
             print("The first run builds the engine, which takes a few minutes.", file=sys.stderr)
             fresh = ["-GNinja", "-DCMAKE_UNITY_BUILD=ON", "-DSTATOR_BUILD_C=OFF"]
+            fresh += [f"-DCMAKE_PROJECT_stator_INCLUDE={ROOT}/cmake/precompiled_headers.cmake"]
             options = [] if (build / "CMakeCache.txt").exists() else fresh
             if errors := self.cmake("-S", ROOT, "-B", build, "-DSTATOR_BUILD_COURSE=ON", *options):
                 fail(errors)
@@ -252,7 +253,8 @@ def grade(copy: Path, chosen: list[str], build: Path, seconds: float) -> None:
         for stage, points in [each[1:] for each in stages if each[0] == name]:
             command = [str(workshop.folder / f"course_{name}"), name, stage]
             story = workshop.folder / f"{name}-{stage}.txt"
-            failure = ("It does not build.", "") if errors else run_stage(command, story, seconds)
+            limit = seconds * (4 if stage == "fuzzer" else 1)
+            failure = ("It does not build.", "") if errors else run_stage(command, story, limit)
             got = 0 if failure else points
             earned += got
             reason = textwrap.shorten(failure[0].replace(f"{copy}/", ""), 80) if failure else "ok"
@@ -340,7 +342,7 @@ def main() -> None:
     for command in (grader, shower):
         command.add_argument("chosen", metavar="ASSIGNMENT", nargs="*", help=", ".join(ASSIGNMENTS))
         command.add_argument("--build", type=Path, default=ROOT / "build/course", metavar="FOLDER")
-    grader.add_argument("--seconds", type=float, default=30, help="a stage's time limit (30)")
+    grader.add_argument("--seconds", type=float, default=20, help="a stage's time limit (20)")
     shower.add_argument("--port", type=int, default=8000, help="8000 by default; 0 picks one")
     given = parser.parse_args()
 

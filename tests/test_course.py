@@ -31,7 +31,7 @@ def copy(tmp_path_factory):
 @each_assignment
 def test_just_the_listed_bodies_are_taken_out(copy, name):
     for path, functions in ASSIGNMENTS[name]["files"].items():
-        starter = re.sub(r'#include "tests/course/.*\n', "", (copy / path).read_text())
+        starter = re.sub(r'\n#include "tests/course/.*\n', "", (copy / path).read_text())
         kept = re.split(r"\n +STATOR_UNWRITTEN\(\);\n *", starter)
         assert len(kept) == len(functions) + 1
         assert re.fullmatch(".+?".join(map(re.escape, kept)), (ROOT / path).read_text(), re.DOTALL)

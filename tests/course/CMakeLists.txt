@@ -22,7 +22,16 @@ function(course_add_objects name)
   add_library(${name} OBJECT ${ARGN})
   stator_set_options(${name})
   target_link_libraries(${name} PRIVATE absl::strings)
+  if(NOT name STREQUAL course_headers)
+    target_precompile_headers(${name} REUSE_FROM course_headers)
+  endif()
 endfunction()
+
+# Most of the wait after an edit would go on parsing these.
+file(CONFIGURE OUTPUT headers.cc CONTENT "")
+course_add_objects(course_headers ${CMAKE_CURRENT_BINARY_DIR}/headers.cc)
+target_compile_options(course_headers PRIVATE -g)
+target_precompile_headers(course_headers PRIVATE <txn/commit.h> <wal/log.h> <deque> <future>)
 
 course_names(names)
 foreach(name IN LISTS names)
