@@ -68,7 +68,7 @@ class ModelledTree {
 
   void CheckStructure() const {
     const Status status = CheckTree(tree_, fanout_);
-    if (!status.ok()) Expect(false, status.error().message);
+    if (!status.ok()) Expect(false, status.error().message + ". " + Diagnosis(tree_, fanout_));
   }
 
   void Expect(bool holds, std::string_view reason, std::string_view key = {}) const {

@@ -42,4 +42,7 @@ std::string Printable(std::string_view bytes);
 // A line for each level, from the root down.
 std::string Drawing(const BTree& tree);
 
+// For a tree that the structure checker has refused: which node is at fault, and how.
+std::string Diagnosis(const BTree& tree, int fanout);
+
 }  // namespace stator::fuzz

@@ -125,7 +125,7 @@ def start(copy: Path) -> None:
         (copy / name).write_text(text)
         if name.startswith("scripts/"):
             (copy / name).chmod(0o755)
-    print(f"Made {copy}. Read docs/course/README.md in it, and there run: scripts/course grade .")
+    print(f"Made {copy}. Start with its docs/course/README.md.")
 
 
 class Workshop:
@@ -140,7 +140,6 @@ class Workshop:
         if not (self.folder / "cmake_install.cmake").exists():
             print("The first run builds the engine, which takes a few minutes.", file=sys.stderr)
             fresh = ["-GNinja", "-DCMAKE_UNITY_BUILD=ON", "-DSTATOR_BUILD_C=OFF"]
-            fresh += [f"-DCMAKE_PROJECT_stator_INCLUDE={ROOT}/cmake/precompiled_headers.cmake"]
             options = [] if (build / "CMakeCache.txt").exists() else fresh
             if errors := self.cmake("-S", ROOT, "-B", build, "-DSTATOR_BUILD_COURSE=ON", *options):
                 fail(errors)
@@ -220,7 +219,7 @@ def run_stage(command: list[str], story: Path, seconds: float) -> tuple[str, str
     scene = text.rpartition("\f\n")[2]
     stack = re.findall(FRAME, scene)
     scene = re.sub(FRAME, "", scene)
-    lines = [textwrap.shorten(x, 600) if len(x) > 600 else x for x in scene.splitlines()]
+    lines = [line[:600] for line in scene.splitlines() if line.strip()]
     account = "\n".join(lines if len(lines) <= 45 else [*lines[:2], "...", *lines[-42:]])
     if said := re.search(r"^(Wrong|Not written yet): .*", scene, re.MULTILINE):
         return said[0], account
@@ -305,7 +304,8 @@ def demo(copy: Path, chosen: list[str], build: Path, port: int) -> None:
     chosen = chosen or list(filter(is_written, ASSIGNMENTS))
     if not chosen:
         fail(f"finish an assignment first: each still has a {UNWRITTEN} in it.")
-    print(f"Building the server with your {', '.join(chosen)}.", flush=True)
+    print(f"Building the server with your {', '.join(chosen)}.")
+    print("The first time, that takes a few minutes.", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
         workshop = Workshop(build)
         missing = [workshop.take(name, copy if name in chosen else ROOT) for name in ASSIGNMENTS]

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "fuzz/fuzzers.h"
@@ -21,70 +20,110 @@ constexpr std::string_view kAscending = "abcdefghijklmnopqrstuvwxyz";
 constexpr std::string_view kDescending = "zyxwvutsrqponmlkjihgfedcba";
 constexpr std::string_view kShuffled = "mzatgcdeprhijxbnfuwkyloqvs";
 
+// An item whose references can be counted. It keeps spare ones, so that it is still there to be
+// asked when the tree has given up too many.
+struct WatchedItem {
+  explicit WatchedItem(const std::string& its_key)
+      : key(its_key), spares(8, Item{{"key", its_key}}) {}
+
+  void ExpectReferences(int expected) const {
+    const Blob& blob = *Blob::Of(spares[0]);
+    int count = 1;
+    for (; blob.shared(); ++count) blob.Release();
+    for (int i = 1; i < count; ++i) blob.Retain();
+    count -= static_cast<int>(spares.size());
+    Require(count >= expected, "an item under ", key,
+            " has lost a reference\n  The item, or a node",
+            " above it, was given up twice, so the tree may now point at freed memory");
+    Require(count <= expected, "an item under ", key, " has leaked\n  The item, or a node that",
+            " holds it, has a reference that nobody will give up");
+  }
+
+  std::string key;
+  std::vector<Item> spares;
+  bool is_stored = true;
+};
+
+std::vector<const Blob*> ItemsOf(const BTree& tree) {
+  std::vector<const Blob*> items;
+  for (Cursor cursor(tree, {}, Direction::kForward); !cursor.done(); cursor.Next()) {
+    items.push_back(&cursor.item());
+  }
+  return items;
+}
+
 // A tree whose keys are letters. Each write is a scene, after which everything is checked.
 class Letters {
  public:
   explicit Letters(int fanout) : fanout_(fanout), tree_(fanout) {}
-  Letters(const Letters&) = delete;
-  Letters& operator=(const Letters&) = delete;
-  ~Letters() {
-    NewScene("Destroy the tree:\n", Drawing(tree()));
-    tree_ = ModelledTree(fanout_);
-    copies_.clear();
-    for (const Item& item : made_) {
-      Require(!Blob::Of(item)->shared(), "the item ", item, " has leaked: the tree is gone, and it",
-              " or a node that holds it still has a reference that nobody will give up");
-    }
-  }
 
   const BTree& tree() const { return tree_.tree(); }
 
   void Put(std::string_view letters) {
     for (const char letter : letters) {
       const std::string key(1, letter);
-      Begin();
-      tree_.Put(key, made_.emplace_back(Item{{"key", key}}));
+      Begin(key);
+      tree_.Put(key, made_.emplace_back(key).spares[0]);
       Check();
     }
   }
 
   void Erase(std::string_view letters) {
     for (const char letter : letters) {
-      Begin();
+      Begin({letter});
       tree_.Erase({letter});
       Check();
     }
   }
 
   // The copy must stay as it is, whatever is written later.
-  const BTree& KeepCopy() { return copies_.emplace_back(tree_, Drawing(tree())).first.tree(); }
+  const BTree& KeepCopy() {
+    copies_.push_back({tree(), Drawing(tree()), ItemsOf(tree())});
+    return copies_.back().tree;
+  }
+
+  void DropCopies() {
+    NewScene("Destroy the copies of this tree:\n", Drawing(tree()));
+    copies_.clear();
+    Check();
+  }
 
   void Expect(bool holds, const std::string& reason) const { tree_.Expect(holds, reason); }
 
  private:
-  void Begin() const {
+  struct Copy {
+    BTree tree;
+    std::string drawing;
+    std::vector<const Blob*> items;
+  };
+
+  void Begin(const std::string& written_key) {
     NewScene("With room for ", fanout_, " entries in a node:\n", Drawing(tree()));
     if (!copies_.empty()) Tell("It has been copied, and the copies share its nodes.");
+    for (WatchedItem& item : made_) item.is_stored &= item.key != written_key;
   }
 
   void Check() const {
+    for (const WatchedItem& item : made_) {
+      // One is the tree's, and one its model's.
+      if (copies_.empty()) item.ExpectReferences(item.is_stored ? 2 : 0);
+    }
     tree_.CheckStructure();
     tree_.CheckWalk({}, Direction::kForward);
     for (const char letter : std::string(kAscending) + "A~") tree_.CheckFind({letter});
-    for (const auto& [copy, drawing] : copies_) {
-      const std::string now = Drawing(copy.tree());
-      Require(now == drawing, "the write changed a node that a copy shares\nThe copy was:\n",
-              drawing, "\nIt is now:\n", now);
+    for (const Copy& copy : copies_) {
+      const std::string now = Drawing(copy.tree);
+      Require(now == copy.drawing, "the write changed a node that a copy shares\nThe copy was:\n",
+              copy.drawing, "\nIt is now:\n", now);
+      Require(ItemsOf(copy.tree) == copy.items,
+              "the write changed an item of a copy, so it changed a leaf that the copy shares");
     }
-    if (copies_.empty()) return;
-    Tell("The tree is right. Does the latest copy still have its own items?");
-    copies_.back().first.CheckWalk({}, Direction::kForward);
   }
 
   int fanout_;
-  std::vector<Item> made_;
+  std::vector<WatchedItem> made_;
   ModelledTree tree_;
-  std::vector<std::pair<ModelledTree, std::string>> copies_;  // Each with its drawing.
+  std::vector<Copy> copies_;
 };
 
 void Collect(const Node* node, std::set<const Node*>& nodes) {
@@ -130,14 +169,23 @@ void Fill() {
       letters.Put(order.substr(count - 1, 1));
       letters.Expect(CountLeaves(letters.tree()) == (count + 3) / 4,
                      "keys that come in order must leave every leaf full but the newest");
+      if (count != 17) continue;  // The fifth leaf has just split the root.
+      const Node& root = *letters.tree().root();
+      letters.Expect(root.child(order == kAscending ? 1 : 0)->size() == 2,
+                     "an inner node that splits at an edge must leave two entries at that edge");
     }
   }
   Letters letters(6);
-  letters.Put("azbcde");
-  letters.Put("f");
-  const int first_size = letters.tree().root()->child(0)->size();
-  letters.Expect(first_size == 3 || first_size == 4,
-                 "a split must be even, unless the new key is at an end of the whole tree");
+  const auto first_leaf = [&] { return letters.tree().root()->child(0); };
+  const auto expect_even = [&] {
+    letters.Expect(first_leaf()->size() == 3 || first_leaf()->size() == 4,
+                   "a split must be even, unless the new key is at an end of the whole tree");
+  };
+  letters.Put("azeimuw");
+  expect_even();
+  // The first leaf is filled, and then overflows at its own end, which is not the tree's.
+  letters.Put(first_leaf()->size() == 3 ? "bcdj" : "bcn");
+  expect_even();
 }
 
 void Erases() {
@@ -183,6 +231,7 @@ void Copies() {
       letters.Put({&letter, 1});
     }
   }
+  letters.DropCopies();
 }
 
 }  // namespace
