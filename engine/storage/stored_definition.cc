@@ -37,7 +37,7 @@ class DefinitionWriter {
 
   void Add(bool flag) { packer_.AddBool(flag); }
   void Add(int64_t number) { packer_.Add(Value(number)); }
-  void Add(Timestamp time) { Add(std::chrono::nanoseconds(time.time_since_epoch()).count()); }
+  void Add(Timestamp time) { Add(int64_t{time.time_since_epoch().count()}); }
   // A C++ caller can put any bytes in a region or a key's id.
   void Add(const std::string& text) {
     packer_.Add(Packed::View(IsUtf8(text) ? Type::kString : Type::kBinary, text));
@@ -76,7 +76,7 @@ struct DefinitionReader {
   static bool Read(ValueView value, Timestamp& time) {
     int64_t count = 0;
     if (!Read(value, count)) return false;
-    time = Timestamp(duration_cast<Timestamp::duration>(std::chrono::nanoseconds(count)));
+    time = Timestamp(std::chrono::nanoseconds(count));
     return true;
   }
   static bool Read(ValueView value, std::string& text) {

@@ -4,7 +4,8 @@
 
 namespace stator {
 
-using Timestamp = std::chrono::system_clock::time_point;
+// Nanoseconds with every standard library. libc++'s own time_point counts microseconds.
+using Timestamp = std::chrono::sys_time<std::chrono::nanoseconds>;
 
 // Where a database gets the time. Now() is called from many threads, and must not call back
 // into the database.

@@ -1,7 +1,6 @@
 // CreateBackup, DescribeBackup, ListBackups and DeleteBackup.
 
 #include <absl/strings/str_format.h>
-#include <absl/time/time.h>
 
 #include <algorithm>
 #include <charconv>
@@ -28,7 +27,8 @@ std::string NewBackupId(const Catalog& tables, Timestamp now) {
   const std::string last_id = LastIdUnder(tables, std::string(kBackupTablePrefix));
   int64_t last = -1;
   std::from_chars(last_id.data(), last_id.data() + last_id.size(), last);
-  const int64_t milliseconds = std::max(absl::ToUnixMillis(absl::FromChrono(now)), last + 1);
+  const int64_t milliseconds =
+      std::max<int64_t>(now.time_since_epoch() / std::chrono::milliseconds(1), last + 1);
   return absl::StrFormat("%014d-%s", milliseconds, NewUuid().substr(0, 8));
 }
 

@@ -216,7 +216,9 @@ Result<TableDescription> RunRestoreTableToPointInTime(
   // By whole seconds, since a time that was described may come back rounded.
   if (time < earliest || floor<std::chrono::seconds>(time) > now) {
     const auto print = [](Timestamp bound) {
-      return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::FromChrono(bound), absl::UTCTimeZone());
+      return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ",
+                              absl::FromUnixNanos(bound.time_since_epoch().count()),
+                              absl::UTCTimeZone());
     };
     return errors::kBadRestoreTime(print(earliest), print(now));
   }

@@ -80,7 +80,8 @@ Result<ShardIterator> IteratorIn(const GetRecordsRequest& request, Timestamp now
   if (!iterator) return errors::kBadShardIterator();
   if (iterator->issued < now - kIteratorLifetime) {
     const auto print = [](Timestamp time) {
-      return absl::FormatTime("%a %b %d %H:%M:%S UTC %Y", absl::FromChrono(time),
+      return absl::FormatTime("%a %b %d %H:%M:%S UTC %Y",
+                              absl::FromUnixNanos(time.time_since_epoch().count()),
                               absl::UTCTimeZone());
     };
     return errors::kIteratorExpired(print(iterator->issued), print(now), kIteratorLifetime.count());

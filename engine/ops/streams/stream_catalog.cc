@@ -21,7 +21,7 @@ namespace {
 // A label is the time of creation, moved on past the table's last one if the clock has not been.
 std::string NewStreamLabel(const Catalog& tables, const TableDefinition& table, Timestamp now) {
   constexpr const char* kFormat = "%Y-%m-%dT%H:%M:%E3S";
-  absl::Time time = absl::FromChrono(now);
+  absl::Time time = absl::FromUnixNanos(now.time_since_epoch().count());
   // An earlier table with this ARN may have had either name in the catalog.
   const Arn arn = Arn::Parse(table.description.table_arn).value();
   for (const std::string& name :
@@ -99,7 +99,8 @@ Result<Table*> LookUpStream(OperationContext& context, const std::string& stream
 }
 
 std::string ShardIdOf(const Table& stream) {
-  const absl::Time created = absl::FromChrono(stream.definition().description.creation_date_time);
+  const absl::Time created = absl::FromUnixNanos(
+      stream.definition().description.creation_date_time.time_since_epoch().count());
   return absl::StrFormat("shardId-%020d-%08x", absl::ToUnixMillis(created),
                          static_cast<uint32_t>(Xxh3(stream.name())));
 }

@@ -2,7 +2,6 @@
 // sent to CloudWatch. Database::Stats has the hot keys, whatever it says.
 
 #include <absl/strings/str_cat.h>
-#include <absl/time/time.h>
 
 #include <algorithm>
 #include <string>
@@ -50,7 +49,7 @@ std::vector<std::string> InsightsRules(const ContributorInsightsSummary& summary
     if ((kind[0] == 'S' && layout.sort_count == 0) || (kind[2] == 'C' && only_throttled)) continue;
     rules.push_back(absl::StrCat("DynamoDBContributorInsights-", kind, "-", summary.table_name, "-",
                                  layout.name, layout.name.empty() ? "" : "-",
-                                 absl::ToUnixMillis(absl::FromChrono(since))));
+                                 since.time_since_epoch() / std::chrono::milliseconds(1)));
   }
   return rules;
 }

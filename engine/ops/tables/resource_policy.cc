@@ -3,8 +3,6 @@
 
 #include "engine/ops/tables/resource_policy.h"
 
-#include <absl/time/time.h>
-
 #include <algorithm>
 #include <optional>
 #include <utility>
@@ -67,7 +65,8 @@ Status AttachPolicy(TableDefinition& resource, const std::string& document, Time
   if (resource.policy && resource.policy->document == document) return {};
   // A revision is a time in milliseconds, moved on past the last if the clock has not been.
   const int64_t last = resource.policy ? std::min(resource.policy->revision, INT64_MAX - 1) : 0;
-  resource.policy = {document, std::max(absl::ToUnixMillis(absl::FromChrono(now)), last + 1)};
+  resource.policy = {
+      document, std::max<int64_t>(now.time_since_epoch() / std::chrono::milliseconds(1), last + 1)};
   return {};
 }
 

@@ -84,7 +84,7 @@ TEST_F(BulkLoadTest, AWriteDuringALoadIsNotLost) {
 
 TEST_F(BulkLoadTest, LoadedItemsExpire) {
   Database database;
-  const int64_t now = std::chrono::system_clock::to_time_t(database.FreezeClock());
+  const int64_t now = database.FreezeClock().time_since_epoch() / std::chrono::seconds(1);
   ASSERT_THAT(database.CreateTable(HashTable("old")), Succeeds());
   {
     BulkLoad load(database);

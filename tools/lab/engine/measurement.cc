@@ -227,7 +227,7 @@ Seconds RunRounds(Database& database, std::vector<Runner>& runners, size_t batch
     began = now;
     before = after;
   });
-  std::vector<std::jthread> threads;
+  std::vector<std::thread> threads;
   threads.reserve(runners.size());
   for (Runner& runner : runners) {
     threads.emplace_back([&, self = &runner] {
@@ -242,7 +242,7 @@ Seconds RunRounds(Database& database, std::vector<Runner>& runners, size_t batch
       }
     });
   }
-  threads.clear();
+  for (std::thread& thread : threads) thread.join();
   return sending;
 }
 

@@ -300,7 +300,9 @@ namespace {
 
 // "Mar 01, 2026, 09:30 AM"
 std::string WorkbenchDate(Timestamp time) {
-  return absl::FormatTime("%b %d, %Y, %I:%M %p", absl::FromChrono(time), absl::UTCTimeZone());
+  return absl::FormatTime("%b %d, %Y, %I:%M %p",
+                          absl::FromUnixNanos(time.time_since_epoch().count()),
+                          absl::UTCTimeZone());
 }
 
 // A model has room for one partition key and one sort key.
