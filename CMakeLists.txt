@@ -17,6 +17,12 @@ if(EMSCRIPTEN)
   return()
 endif()
 
+if(STATOR_ZIG_TARGET)
+  include(cmake/portable_libraries.cmake)
+else()
+  include(cmake/system_libraries.cmake)
+endif()
+
 include(cmake/library.cmake)
 
 if(STATOR_BUILD_C)
@@ -31,7 +37,11 @@ if(STATOR_BUILD_PYTHON)
   include(cmake/python.cmake)
 endif()
 
-include(cmake/install.cmake)
+if(STATOR_ZIG_TARGET)
+  include(cmake/portable_package.cmake)
+else()
+  include(cmake/install.cmake)
+endif()
 
 if(STATOR_BUILD_TESTS)
   enable_testing()

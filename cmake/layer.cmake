@@ -52,18 +52,8 @@ function(stator_add_layer name kind folder)
   add_library(stator_${name} ${kind} ${sources})
   stator_set_options(stator_${name})
   target_include_directories(stator_${name} SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-  target_link_libraries(stator_${name} PRIVATE absl::strings)
+  target_link_libraries(stator_${name} PRIVATE ${STATOR_ABSEIL})
   set_target_properties(stator_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   # Without this, position-independent code may not inline one of our functions into another.
-  target_compile_options(stator_${name} PRIVATE -fno-semantic-interposition)
-endfunction()
-
-# Makes mimalloc a program's malloc. It is for programs only: see core/allocator.h. A sanitizer
-# has to bring its own malloc, and the program in a wheel must run where there is no mimalloc.
-function(stator_link_mimalloc program)
-  if(NOT STATOR_SANITIZERS AND NOT SKBUILD)
-    find_package(mimalloc REQUIRED)
-    # The linker would leave it out of a program whose first file does not allocate.
-    target_link_libraries(${program} PRIVATE -Wl,--no-as-needed mimalloc -Wl,--as-needed)
-  endif()
+  target_compile_options(stator_${name} PRIVATE $<$<PLATFORM_ID:Linux>:-fno-semantic-interposition>)
 endfunction()

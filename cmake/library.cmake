@@ -1,10 +1,6 @@
 # The library, stator::stator. It needs Abseil and xxHash, and nothing else.
 
 find_package(Threads REQUIRED)
-find_package(absl REQUIRED)
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-
-set(STATOR_ABSEIL absl::strings absl::str_format absl::flat_hash_map absl::flat_hash_set absl::time)
 
 add_library(stator STATIC)
 add_library(stator::stator ALIAS stator)

@@ -20,10 +20,13 @@ block()
   find_path(STATOR_ICU_HEADERS unicode/ucsdet.h)
   find_path(STATOR_CURL_HEADERS curl/curl.h)
   find_file(STATOR_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js)
+  find_program(STATOR_NPM npm)
+  if(NOT STATOR_CHART_JS AND NOT STATOR_NPM)
+    list(APPEND missing libjs-chart.js)
+  endif()
   foreach(pair Boost_FOUND=libboost1.81-dev Python_FOUND=python3-dev XXHASH_INCLUDE_DIR=libxxhash-dev
-               STATOR_LIBDEFLATE=libdeflate-dev STATOR_CHART_JS=libjs-chart.js
-               STATOR_LIBMD=libmd-dev STATOR_CURL_HEADERS=libcurl4-openssl-dev
-               STATOR_ICU_HEADERS=libicu-dev)
+               STATOR_LIBDEFLATE=libdeflate-dev STATOR_LIBMD=libmd-dev
+               STATOR_CURL_HEADERS=libcurl4-openssl-dev STATOR_ICU_HEADERS=libicu-dev)
     string(REPLACE "=" ";" pair ${pair})
     list(POP_FRONT pair found package)
     if(NOT ${found})
@@ -34,6 +37,7 @@ block()
   if(missing)
     list(JOIN missing " " missing)
     message(FATAL_ERROR "Building statordb needs packages that are missing. On Debian 12:\n"
-                        "  apt-get install ${missing}\n")
+                        "  apt-get install ${missing}\n"
+                        "docs/install.md has the steps for macOS.\n")
   endif()
 endblock()

@@ -22,11 +22,16 @@ endblock()
 stator_set_options(statordb)
 target_link_libraries(statordb PRIVATE stator_tools)
 target_link_options(statordb PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
-# See bindings/python/native/icu_time_zone.cc.
-target_link_options(statordb PRIVATE
-                    "$<$<PLATFORM_ID:Linux>:LINKER:--wrap=__timezone,--wrap=tzname>")
 set_target_properties(statordb PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
 
 if(SKBUILD)
-  include(cmake/wheel.cmake)
+  # Such a wheel is for this machine, whose libraries it loads. scripts/release makes portable ones.
+  set_target_properties(statordb stator_command PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS statordb LIBRARY DESTINATION statordb COMPONENT python)
+  install(TARGETS stator_command RUNTIME DESTINATION statordb/bin COMPONENT python)
+  # pip builds in a new temporary folder each time. Its name stays out of the code, which can then
+  # be cached.
+  foreach(layer IN LISTS STATOR_LIBRARY_LAYERS ITEMS wire tools command)
+    target_compile_options(stator_${layer} PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+  endforeach()
 endif()

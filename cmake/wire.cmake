@@ -2,7 +2,5 @@
 
 include_guard()
 
-find_package(simdjson REQUIRED)
-
 stator_add_layer(wire STATIC engine/wire)
-target_link_libraries(stator_wire PUBLIC stator simdjson::simdjson)
+target_link_libraries(stator_wire PUBLIC stator ${STATOR_SIMDJSON})

@@ -26,6 +26,28 @@ TEST_PACKAGES=("${BUILD_PACKAGES[@]}" libgtest-dev libgmock-dev make python3-ven
 BENCH_PACKAGES=(libbenchmark-dev liblmdb-dev librocksdb-dev libsqlite3-dev)
 LINT_PACKAGES=(git clang-format shellcheck python3-venv ca-certificates)
 CLANG_PACKAGES=(clang libclang-rt-dev llvm)
+# What cmake/source_libraries.cmake compiles.
+SOURCE_PACKAGES=(abseil icu libmd simdjson yaml-cpp zlib)
+
+# Homebrew's names for Debian's packages. macOS or its command line tools bring the others.
+formula_for() {
+  case $1 in
+    cmake | shellcheck | clang-format | awscli | maven | ccache | wrk) echo "$1" ;;
+    ninja-build) echo ninja ;;
+    libabsl-dev) echo abseil ;;
+    libboost*) echo boost ;;
+    libdeflate-dev | libmd-dev) echo "${1%-dev}" ;;
+    libicu-dev) echo icu4c ;;
+    libgtest-dev) echo googletest ;;
+    libjs-chart.js | npm) echo node ;;
+    python3-dev) echo python ;;
+    golang-go) echo go ;;
+    libxxhash-dev | libsimdjson-dev | libcli11-dev | libyaml-cpp-dev | librapidcheck-dev)
+      local name=${1#lib}
+      echo "${name%-dev}"
+      ;;
+  esac
+}
 
 say() { printf '%s\n' "$*" >&2; }
 
@@ -34,12 +56,30 @@ fail() {
   exit 1
 }
 
-# Installs those of the named Debian packages that are missing.
+# Installs those of the named Debian packages that are missing, or else Homebrew's equivalents.
 need_packages() {
-  if ! command -v apt-get >/dev/null; then
-    say "There is no apt here. If a step fails, install this system's equivalents of: $*"
-    return
+  if command -v apt-get >/dev/null; then
+    need_debian_packages "$@"
+  elif command -v brew >/dev/null; then
+    need_formulae "$@"
+  else
+    say "There is no apt or Homebrew here. If a step fails, install the equivalents of: $*"
   fi
+}
+
+need_formulae() {
+  local package formula folder
+  for package in "$@"; do
+    formula=$(formula_for "$package")
+    [[ $formula ]] || continue
+    folder=$(brew --prefix "$formula")
+    [[ -d $folder ]] || brew install "$formula" >&2
+    # Homebrew keeps some, such as ICU, out of the folders that CMake searches.
+    export CMAKE_PREFIX_PATH=$folder${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
+  done
+}
+
+need_debian_packages() {
   local package missing=() as_root=(env DEBIAN_FRONTEND=noninteractive)
   for package in "$@"; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
@@ -57,6 +97,50 @@ need_packages() {
   "${as_root[@]}" apt-get update -qq >&2 || true
   "${as_root[@]}" apt-get install -qq --no-install-recommends "${missing[@]}" >&2 ||
     fail "Could not install the missing packages. $advice"
+}
+
+# conda_install FOLDER PACKAGE...: makes an environment of conda-forge's packages.
+conda_install() {
+  local conda
+  conda=$(command -v micromamba mamba conda | head -n 1) || [[ $conda ]] ||
+    fail "Installing ${*:2} from conda-forge needs micromamba, mamba or conda on the PATH."
+  say "Installing ${*:2} into $1"
+  "$conda" create --yes --quiet --prefix "$1" --channel conda-forge "${@:2}" >&2
+}
+
+# Prints the address and the release that this system's apt takes Debian's packages from.
+debian_archive() {
+  local release mirror
+  # shellcheck source=/dev/null
+  release=$(source /etc/os-release && echo "$VERSION_CODENAME")
+  # shellcheck disable=SC2016  # The variable is apt's.
+  mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' "Release: $release" |
+    grep -E '/debian/$' | sed -n 1p) || fail "apt knows of no Debian mirror for $release."
+  echo "$mirror $release"
+}
+
+# Unpacks the named source packages of Debian's into build/sources, unless they are there.
+# apt works on lists of its own here, so this changes nothing in the system.
+need_sources() {
+  local sources=$ROOT/build/sources apt=$ROOT/build/sources/apt library archive missing=()
+  for library in "$@"; do [[ -d $sources/$library ]] || missing+=("$library"); done
+  ((${#missing[@]} > 0)) || return 0
+  need_packages dpkg-dev bzip2
+  archive=$(debian_archive)
+  say "Fetching the sources of ${missing[*]}"
+  rm -rf "$apt"
+  mkdir -p "$apt/lists/partial"
+  echo "deb-src $archive main" >"$apt/sources.list"
+  local options=(-qq -o "Dir::Etc::SourceList=$apt/sources.list" -o Dir::Etc::SourceParts=/dev/null
+    -o "Dir::State::Lists=$apt/lists" -o "Dir::Cache=$apt" -o "APT::Sandbox::User=$(id -un)")
+  apt-get "${options[@]}" update >&2
+  (cd "$apt" && apt-get "${options[@]}" source --download-only "${missing[@]}" >&2)
+  for library in "${missing[@]}"; do
+    dpkg-source --no-copy --extract "$apt/$library"_*.dsc "$apt/$library" &>"$apt/log" ||
+      fail "$(cat "$apt/log")"
+    mv "$apt/$library" "$sources"
+  done
+  rm -r "$apt"
 }
 
 # Installs a file of pinned Python packages into .venv, unless it is installed already.
