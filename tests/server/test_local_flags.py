@@ -56,7 +56,7 @@ def test_a_client_that_takes_localhost_for_ipv6_is_served(start_server):
 
 @pytest.mark.parametrize("command", [(*JAVA_FLAGS, "-inMemory", "-port"), ("serve", "--port")])
 def test_the_image_listens_on_every_interface_whatever_its_command(start_server, command):
-    dockerfile = (Path(__file__).parents[2] / "Dockerfile").read_text()
+    dockerfile = (Path(__file__).parents[2] / "scripts/release.d/Containerfile").read_text()
     env = {**os.environ, **dict(re.findall(r"^ENV (\w+)=(\S+)$", dockerfile, re.MULTILINE))}
     server = start_server(0, prefix=command, env=env)
     assert is_listening("127.0.0.2", server.port)
