@@ -1,4 +1,4 @@
-"""These tests package the last commit, and use the result far from the checkout."""
+"""These tests package the last commit or take dist/, and use the result far from the checkout."""
 
 import subprocess
 import tempfile

@@ -1,26 +1,14 @@
+"""Builds from source, as pip and CMake do them."""
+
 import os
-import re
 import shutil
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 
-USE_INSTALLED = Path(__file__).parent / "use_installed.sh"
-BUILD_ONLY_LIBRARIES = re.compile("absl|boost|simdjson|yaml-cpp|mimalloc|libdeflate")
-
-
-def run(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, timeout=1800, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-def assert_it_worked(output):
-    assert "4 passed" in output
-    assert "the command served 28 items" in output
+from tests.packaging.commands import USE_INSTALLED, assert_it_worked, run
 
 
 @pytest.fixture(scope="module")
@@ -49,24 +37,6 @@ def test_pip_installs_it_in_a_new_environment(source, clone, dist, wheel, tmp_pa
 def test_the_wheel_holds_only_the_package_and_no_mimalloc(wheel):
     names = zipfile.ZipFile(wheel).namelist()
     assert [name for name in names if not name.startswith("statordb") or "mimalloc" in name] == []
-
-
-def test_the_wheel_runs_in_a_root_that_has_only_python(clone, wheel, tmp_path):
-    assert os.geteuid() == 0, "debootstrap and chroot need root"
-    assert "cp311" in wheel.name, "Debian 12's Python is 3.11, so build the wheel with that"
-    root = tmp_path / "root"
-    run("debootstrap", "--variant=minbase", "--include=python3-venv", "bookworm", root)
-    assert not BUILD_ONLY_LIBRARIES.search(run("chroot", root, "ldconfig", "-p"))
-
-    run(sys.executable, "-m", "pip", "download", "--dest", root / "wheels", wheel, "pytest")
-    shutil.copytree(clone / "examples", root / "home/examples")
-    shutil.copy(USE_INSTALLED, root)
-    script = """
-        python3 -m venv /venv
-        /venv/bin/pip install --no-index --find-links /wheels statordb pytest
-        sh /use_installed.sh /venv /home
-    """
-    assert_it_worked(run("chroot", root, "sh", "-ec", script))
 
 
 def test_a_source_build_names_the_packages_that_it_lacks(clone, tmp_path):
