@@ -16,6 +16,12 @@ target_include_directories(stator_libraries SYSTEM PUBLIC ${sources}/libdeflate)
 # This simdjson's AVX-512 code is older than Clang's rules for it.
 target_compile_definitions(stator_libraries PUBLIC SIMDJSON_IMPLEMENTATION_ICELAKE=0)
 
+# zig's runtime lacks what __builtin_cpu_supports reads. GCC's licence asks for no notice of it.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  file(GLOB libgcc /usr/lib/gcc/x86_64-linux-gnu/*/libgcc.a)
+  target_link_libraries(stator_libraries INTERFACE ${libgcc})
+endif()
+
 # Only the headers of these are used, so the system's serve.
 file(GLOB headers /usr/include/CLI /usr/include/*-linux-gnu/curl)
 foreach(folder IN LISTS headers)
