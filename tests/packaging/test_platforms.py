@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -63,7 +64,7 @@ def check_every_source(compiler, newest, scratch):
     headers.mkdir()
     for name in ["absl", "boost", "CLI", "curl", "simdjson.h", "unicode", "xxhash.h", "yaml-cpp"]:
         (headers / name).symlink_to(newest / "include" / name)
-    entries = json.loads((PORTABLE / "aarch64/compile_commands.json").read_text())
+    entries = json.loads((PORTABLE / "x86_64/compile_commands.json").read_text())
     jobs = {}
     for entry in entries:
         words = shlex.split(entry["command"])
@@ -76,10 +77,13 @@ def check_every_source(compiler, newest, scratch):
 
     def check(source):
         output = scratch / f"{list(jobs).index(source)}.o"
-        run(*compiler, "-isystem", headers, *jobs[source], "-O0", "-c", source, "-o", output)
+        command = [*compiler, "-isystem", headers, *jobs[source], "-O0", "-c", source, "-o", output]
+        done = subprocess.run(command, capture_output=True, text=True)
+        return done.returncode and f"{source}:\n{done.stderr}"
 
     with ThreadPoolExecutor(JOBS) as pool:
-        list(pool.map(check, jobs))
+        failures = [failure for failure in pool.map(check, jobs) if failure]
+    assert not failures, "\n".join(failures)
 
 
 def test_every_source_compiles_for_macos_on_arm64(newest, tmp_path):
