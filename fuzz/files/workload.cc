@@ -1,6 +1,8 @@
 // A workload for the lab. A refusal names the file, and one that is accepted makes requests that
 // work.
 
+#include "tools/lab/workload/workload.h"
+
 #include <cmath>
 #include <string>
 
@@ -10,7 +12,6 @@
 #include "fuzz/files/sandbox.h"
 #include "fuzz/inspection.h"
 #include "tools/lab/traffic/traffic.h"
-#include "tools/lab/workload/workload.h"
 
 namespace stator::fuzz {
 namespace {
