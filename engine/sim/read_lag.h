@@ -1,7 +1,5 @@
 #pragma once
 
-class Call;
-
 // Stale reads, on request. DynamoDB's replicas and global indexes trail its writes. Ours never do,
 // so to imitate that we remember the past: before each write we copy each table, which is
 // cheap since a copy shares its nodes. A read that may be stale takes the oldest copy that is
@@ -30,6 +28,8 @@ class Call;
 #include "txn/store.h"
 
 namespace stator {
+
+class Call;
 
 class ReadLag {
  public:
