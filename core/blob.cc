@@ -89,13 +89,17 @@ Item Blob::Make(size_t length, absl::FunctionRef<void(char*)> write) {
   return Adopt(blob);
 }
 
+Item Blob::MakeMeasured(std::string_view attributes, size_t size_bytes) {
+  Blob* blob = New(attributes.size(), size_bytes);
+  // Not memcpy: for a length that it knows to be small, GCC picks a slow string instruction.
+  std::memmove(blob->room(), attributes.data(), attributes.size());
+  return Adopt(blob);
+}
+
 Item Blob::Snapshot() const {
   constexpr size_t kLargestCopy = 2048;
   if (length_ > kLargestCopy || link_count_ != 0) return Share();
-  Blob* copy = New(length_, size_bytes_);
-  // Not memcpy: for a length that it knows to be small, GCC picks a slow string instruction.
-  std::memmove(copy->room(), attributes().data(), length_);
-  return Adopt(copy);
+  return MakeMeasured(attributes(), size_bytes_);
 }
 
 }  // namespace stator

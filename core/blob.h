@@ -27,6 +27,8 @@ class Blob : public Counted {
   static Item Make(std::string_view attributes);
   // The same for attributes that `write` is about to put in place, which saves copying them.
   static Item Make(size_t length, absl::FunctionRef<void(char*)> write);
+  // The same for attributes that are known to be valid, and to have this size by DynamoDB's rules.
+  static Item MakeMeasured(std::string_view attributes, size_t size_bytes);
   // An item that keeps other items alive beside its own attributes, without copying them. That is
   // how a stream's record holds its images. A link's name must be a constant, and no attribute's.
   struct Link {

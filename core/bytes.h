@@ -53,14 +53,6 @@ Word LoadWord(const char* bytes) {
   return static_cast<int>(left.size() > size) - static_cast<int>(right.size() > size);
 }
 
-[[gnu::always_inline]] inline bool SameBytes(std::string_view left, std::string_view right) {
-  if (left.size() != right.size()) return false;
-  if (left.empty()) return true;
-  // Names that differ nearly always do so at one end.
-  if (left.front() != right.front() || left.back() != right.back()) return false;
-  return left.size() <= 2 || CompareBytes(left, right) == 0;
-}
-
 [[gnu::always_inline]] inline bool StartsWith(std::string_view text, std::string_view start) {
   constexpr size_t kWord = sizeof(uint64_t);
   const size_t size = start.size();
@@ -73,6 +65,14 @@ Word LoadWord(const char* bytes) {
     if (!agree(at)) return false;
   }
   return agree(size - kWord);
+}
+
+[[gnu::always_inline]] inline bool SameBytes(std::string_view left, std::string_view right) {
+  if (left.size() != right.size()) return false;
+  if (left.empty()) return true;
+  // Names that differ nearly always do so at one end.
+  if (left.front() != right.front() || left.back() != right.back()) return false;
+  return left.size() <= 2 || StartsWith(left, right);
 }
 
 // For a std::map of names.

@@ -70,7 +70,9 @@ class Tape {
                                                   : errors::kEmptyAttributeName);
       }
       if (name.size() > kMaxAttributeNameBytes) return Refuse(errors::kAttributeNameTooLong);
-      if (!AddText(name) || !AddValue(value, level)) return false;
+      const bool is_text = value.type() == Type::kString && level <= kMaxNestingLevels;
+      if (!AddText(name) || !(is_text ? AddText(Payload(value)) : AddValue(value, level)))
+        return false;
       size_ += overhead_each;
     }
     return true;

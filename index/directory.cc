@@ -163,8 +163,8 @@ Bucket::Position Bucket::Search(PartitionKey wanted) const {
   int i = 0;
   for (const Slot& slot : std::span(slots(), size_)) i += slot.hash < wanted.hash ? 1 : 0;
   for (; i < size_ && slots()[i].hash == wanted.hash; ++i) {
-    const int order = CompareBytes(key(i).bytes, wanted.bytes);
-    if (order >= 0) return {i, order == 0};
+    if (SameBytes(key(i).bytes, wanted.bytes)) return {i, true};
+    if (key(i).bytes > wanted.bytes) break;
   }
   return {i, false};
 }

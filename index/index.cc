@@ -1,8 +1,75 @@
 #include "index/index.h"
 
-#include "index/vectors.h"
+#include <algorithm>
+
+#include "core/prefetch.h"
 
 namespace stator {
+
+[[gnu::always_inline]] inline Lookup::Next Lookup::VisitTrieNode() {
+  met_shared_node_ |= trie_->shared();
+  if (!trie_->is_bucket()) {
+    trie_ = static_cast<const Branch*>(trie_)->children[Branch::Way(place_, 0)].get();
+    place_ <<= Branch::kBits;
+    TrieNode::Prefetch(trie_);
+    return trie_ != nullptr ? Next::kTrieNode : Next::kNothing;
+  }
+  const auto* bucket = static_cast<const Bucket*>(trie_);
+  const auto [i, found] = bucket->Search(key_.partition);
+  if (!found) return Next::kNothing;
+  partition_ = &bucket->partition(i);
+  if (!met_shared_node_) own_partition_ = const_cast<Partition*>(partition_);
+  partition_->PrefetchTop();
+  node_ = partition_->tree().root();
+  return node_ != nullptr ? Next::kRoot : Next::kLoneItem;
+}
+
+[[gnu::always_inline]] inline Lookup::Next Lookup::VisitTreeNode() {
+  met_shared_node_ |= node_->shared();
+  if (!node_->is_leaf()) {
+    node_ = Node::Prefetch(node_->child(node_->ChildFor(key_.sort)));
+    leaf_is_root_ = false;
+    return Next::kTreeNode;
+  }
+  const auto [i, found] = node_->Search(key_.sort);
+  if (found) item_ = Blob::Prefetch(node_->item(i));
+  if (!met_shared_node_) own_leaf_ = const_cast<Node*>(node_);
+  position_ = i;
+  return Next::kNothing;
+}
+
+[[gnu::always_inline]] inline bool Lookup::Step() {
+  if (next_ == Next::kTrieNode) {
+    next_ = VisitTrieNode();
+  } else if (next_ == Next::kTreeNode) {
+    next_ = VisitTreeNode();
+  } else if (next_ == Next::kRoot) {
+    Node::PrefetchRoot(node_);
+    next_ = Next::kTreeNode;
+  } else if (next_ == Next::kLoneItem) {
+    item_ = partition_->Find(key_.sort);
+    next_ = Next::kNothing;
+  }
+  return next_ != Next::kNothing;
+}
+
+[[gnu::flatten]] void Lookup::Finish() {
+  while (Step()) {
+  }
+}
+
+[[gnu::flatten]] void Lookup::FinishAll(std::span<Lookup> lookups) {
+  // With more at a time, the first one's node would have left the cache again before its turn.
+  constexpr size_t kAtOnce = 16;
+  for (size_t first = 0; first < lookups.size(); first += kAtOnce) {
+    const std::span<Lookup> some =
+        lookups.subspan(first, std::min(kAtOnce, lookups.size() - first));
+    for (bool more = true; more;) {
+      more = false;
+      for (Lookup& lookup : some) more |= lookup.Step();
+    }
+  }
+}
 
 Index::Index(IndexLayout layout, Geometry geometry)
     : layout_(std::make_shared<const IndexLayout>(std::move(layout))),
@@ -12,23 +79,15 @@ Index::Index(IndexLayout layout, Geometry geometry)
       totals_(geometry.shards) {}
 
 std::optional<Key> Index::KeyOf(ValueView item) const {
-  if (layout_->kind == IndexKind::kVector &&
-      !IsVector(item[layout_->vector_attribute], layout_->dimensions)) {
-    return std::nullopt;
-  }
-  return KeyOfEntry(item);
+  return layout_->Admits(item) ? KeyOfEntry(item) : std::nullopt;
 }
 
 std::optional<Key> Index::KeyOfEntry(ValueView entry) const {
   std::optional<Key> key(std::in_place);
-  if (!layout_->EncodeKey(entry, key->partition, key->sort)) {
-    key.reset();
-  } else if (layout_->kind == IndexKind::kExpiry) {
-    // One partition in each shard, under the shard's last hash.
-    const uint64_t hash = geometry_.hash(Payload(entry[layout_->sharded_by]));
-    key->hash = hash + HashesLeftInShard(hash, shard_count());
+  if (layout_->EncodeKey(entry, key->partition, key->sort)) {
+    key->hash = layout_->HashOf(entry, key->partition, geometry_.hash, shard_count());
   } else {
-    key->hash = geometry_.hash(key->partition);
+    key.reset();
   }
   return key;
 }
@@ -48,6 +107,12 @@ Totals Index::totals() const {
   return sum;
 }
 
+// A call for each node on the way would add a twentieth to a GetItem, so they are all inlined.
+[[gnu::flatten]] const Blob* Index::Find(KeyView key) const {
+  const Partition* partition = FindPartition(key.partition);
+  return partition != nullptr ? partition->Find(key.sort) : nullptr;
+}
+
 Partition Index::CopyPartition(PartitionKey key) const {
   const Partition* partition = FindPartition(key);
   return partition != nullptr ? *partition : Partition();
@@ -55,11 +120,8 @@ Partition Index::CopyPartition(PartitionKey key) const {
 
 [[gnu::always_inline]] inline void Index::CountChange(KeyView key, const Blob* before,
                                                       const Blob* after) {
-  // These two kinds store more of an item than they show.
-  const bool hides = layout_->kind == IndexKind::kLocal || layout_->kind == IndexKind::kVector;
-  const auto bytes_of = [&](const Blob* item) {
-    if (item == nullptr) return int64_t{0};
-    return static_cast<int64_t>(hides ? layout_->ProjectedBytes(*item) : item->size_bytes());
+  const auto bytes_of = [&](const Blob* entry) {
+    return entry != nullptr ? static_cast<int64_t>(layout_->EntryBytes(*entry)) : 0;
   };
   const int more_items = static_cast<int>(after != nullptr) - static_cast<int>(before != nullptr);
   const int64_t more_bytes = bytes_of(after) - bytes_of(before);

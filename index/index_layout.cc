@@ -10,21 +10,28 @@
 #include "core/limits.h"
 #include "core/measure.h"
 #include "core/packer.h"
+#include "index/key.h"
 #include "index/vectors.h"
 
 namespace stator {
 namespace {
 
-// The attributes of `item` whose names pass `keep`. They are in order and packed already.
+// The attributes of `item` whose names pass `keep`, as its keys do. They are in order, packed and
+// valid already.
 template <typename Keep>
 Item Excerpt(const Blob& item, const Keep& keep) {
   ByteBuffer kept;
+  size_t size_bytes = 0;
   const std::string_view attributes = item.attributes();
   for (const char* at = attributes.data(); at != attributes.data() + attributes.size();) {
     const char* const start = at;
-    if (keep(ReadNamedValue(at).name)) kept.Append({start, at});
+    const auto [name, value] = ReadNamedValue(at);
+    if (!keep(name)) continue;
+    kept.Append({start, at});
+    const bool is_text = value.type() == Type::kString;
+    size_bytes += name.size() + (is_text ? Payload(value).size() : MeasureValue(value).value());
   }
-  return Blob::Make(kept.view());
+  return kept.size() != 0 ? Blob::MakeMeasured(kept.view(), size_bytes) : Item();
 }
 
 Item VectorEntry(const IndexLayout& layout, const Blob& item) {
@@ -43,6 +50,10 @@ Item VectorEntry(const IndexLayout& layout, const Blob& item) {
 
 }  // namespace
 
+bool IndexLayout::Admits(ValueView item) const {
+  return kind != IndexKind::kVector || IsVector(item[vector_attribute], dimensions);
+}
+
 bool IndexLayout::EncodeKey(ValueView item, std::string& partition, std::string& sort) const {
   absl::InlinedVector<std::string_view, 4> payloads;
   for (const KeyAttribute& attribute : key) {
@@ -58,6 +69,14 @@ bool IndexLayout::EncodeKey(ValueView item, std::string& partition, std::string&
   AppendKey(partition, all.first(partition_count));
   AppendKey(sort, all.subspan(partition_count));
   return true;
+}
+
+uint64_t IndexLayout::HashOf(ValueView entry, std::string_view partition, HashFunction hash,
+                             int shards) const {
+  if (kind != IndexKind::kExpiry) return hash(partition);
+  // One partition in each shard, under the shard's last hash.
+  const uint64_t in_table = hash(Payload(entry[sharded_by]));
+  return in_table + HashesLeftInShard(in_table, shards);
 }
 
 std::string IndexLayout::EncodePartition(std::span<const ValueView> values) const {

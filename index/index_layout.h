@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "core/blob.h"
+#include "core/hash.h"
 #include "core/key_encoding.h"
 
 namespace stator {
@@ -73,9 +75,13 @@ struct IndexLayout {
     return std::span(key).subspan(partition_count, sort_count);
   }
 
+  // Whether the item has what the index needs beside a key, which for kVector is a vector.
+  bool Admits(ValueView item) const;
   // False if the item is not in the index: a key attribute is missing or, in an item older than
   // the index, is not a legal key.
   bool EncodeKey(ValueView item, std::string& partition, std::string& sort) const;
+  // The hash that places an entry, whose encoded key starts with `partition`, among `shards`.
+  uint64_t HashOf(ValueView entry, std::string_view partition, HashFunction hash, int shards) const;
 
   // The encoded partition key, from one value for each partition attribute.
   std::string EncodePartition(std::span<const ValueView> values) const;
@@ -89,6 +95,11 @@ struct IndexLayout {
   // the vector packed, and counts four bytes a dimension.
   Item Project(const Blob& item) const;
   size_t ProjectedBytes(const Blob& item) const;
+  // The same size for one of its own entries. Two kinds store more of an item than they show.
+  size_t EntryBytes(const Blob& entry) const {
+    const bool hides = kind == IndexKind::kLocal || kind == IndexKind::kVector;
+    return hides ? ProjectedBytes(entry) : entry.size_bytes();
+  }
   // Whether a reader of this index would see no difference between the two.
   bool ProjectsAlike(const Blob& left, const Blob& right) const;
   // Just the key attributes.

@@ -5,6 +5,7 @@
 #include "core/invariant.h"
 #include "core/try.h"
 #include "txn/journal.h"
+#include "wal/storage_errors.h"
 
 namespace stator {
 
@@ -103,6 +104,13 @@ void Commit::AbandonShards() {
 
 void Commit::Release() {
   for (; !held_.empty(); held_.pop_back()) held_.back().row->Unlock(held_.back().shard);
+}
+
+// The last step of a write, with no latch held. A read that has seen the write waits here too.
+Status OperationContext::AwaitDurable() {
+  STATOR_TRY(store_.CheckIntact());
+  Status status = store_.journal_->Await(dependency_);
+  return status.ok() || wrote_ ? status : errors::kReadWasNotDurable();
 }
 
 }  // namespace stator

@@ -1,24 +1,12 @@
 #include "txn/context.h"
 
-#include <absl/cleanup/cleanup.h>
-
 #include <bitset>
 #include <new>
 
 #include "core/bytes.h"
 #include "core/try.h"
-#include "txn/journal.h"
-#include "wal/storage_errors.h"
 
 namespace stator {
-
-template <typename Use>
-[[gnu::always_inline]] inline auto OperationContext::Holding(Latch latch, Mode mode,
-                                                             const Use& use) {
-  Lock(latch, mode);
-  const absl::Cleanup unlock = [&] { Unlock(latch, mode); };
-  return use();
-}
 
 Table* OperationContext::FindTableAsItIs(std::string_view name) {
   if (name.empty()) return nullptr;
@@ -87,14 +75,6 @@ std::vector<Item> OperationContext::GetMany(const Table& table, std::span<const 
   return items;
 }
 
-bool OperationContext::Query(const Index& index, PartitionKey partition, const KeyRange& range,
-                             Direction direction, ItemVisitor visit, int64_t expected) {
-  return Holding(LatchOf(index, partition), Mode::kShared, [&] {
-    const Partition* items = index.FindPartition(partition);
-    return items == nullptr || items->Walk(range, direction, visit, expected);
-  });
-}
-
 bool OperationContext::Scan(const Index& index, HashRange hashes, const std::optional<Key>& after,
                             ItemVisitor visit) {
   const int first = index.ShardOf(std::max(hashes.first, after ? after->hash : 0));
@@ -158,12 +138,6 @@ Status OperationContext::ReserveMemory(size_t bytes) {
   STATOR_TRY(memory_limit().CheckRoom(bytes));
   reserved_memory_ = true;
   return {};
-}
-
-Status OperationContext::AwaitDurable() {
-  STATOR_TRY(store_.CheckIntact());
-  Status status = store_.journal_->Await(dependency_);
-  return status.ok() || wrote_ ? status : errors::kReadWasNotDurable();
 }
 
 }  // namespace stator

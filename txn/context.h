@@ -15,6 +15,8 @@
 // number of the last record written under it, a context keeps the highest of those that it has
 // met, and Finish waits for that one. txn/journal.h has a picture.
 
+#include <absl/cleanup/cleanup.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <optional>
@@ -75,11 +77,17 @@ class OperationContext {
 
   // Empty if there is none.
   Item Get(const Table& table, KeyView key);
-  // The same for each of `keys`. Their waits for memory overlap: see index/lookup.h.
+  // The same for each of `keys`. Their waits for memory overlap: see Lookup.
   std::vector<Item> GetMany(const Table& table, std::span<const KeyView> keys);
   // These two return false if `visit` stopped them. For `expected`, see Cursor.
+  template <typename Visitor>
   bool Query(const Index& index, PartitionKey partition, const KeyRange& range, Direction direction,
-             ItemVisitor visit, int64_t expected = Cursor::kAll);
+             const Visitor& visit, int64_t expected = Cursor::kAll) {
+    return Holding(LatchOf(index, partition), Mode::kShared, [&] {
+      const Partition* items = index.FindPartition(partition);
+      return items == nullptr || items->Walk(range, direction, visit, expected);
+    });
+  }
   // Holds one shard at a time, so it sees no single instant. `after` need not exist any more.
   bool Scan(const Index& index, HashRange hashes, const std::optional<Key>& after,
             ItemVisitor visit);
@@ -164,7 +172,11 @@ class OperationContext {
   }
   // Calls `use` with one latch held.
   template <typename Use>
-  auto Holding(Latch latch, Mode mode, const Use& use);
+  [[gnu::always_inline]] auto Holding(Latch latch, Mode mode, const Use& use) {
+    Lock(latch, mode);
+    const absl::Cleanup unlock = [&] { Unlock(latch, mode); };
+    return use();
+  }
   void ForgetTablesFound();
   void CatchUp(std::string_view table);
   Status AwaitDurable();
@@ -196,16 +208,5 @@ class SharedHold {
  private:
   LatchSet latches_;
 };
-
-// Runs one operation, a function from OperationContext& to a Status or a Result.
-template <typename Operation>
-auto RunOperation(Store& store, Operation&& operation) {
-  return CatchingOutOfMemory([&] {
-    OperationContext context(store, store.BeforeOperation());
-    auto result = operation(context);
-    if (Status finished = context.Finish(); !finished.ok()) result = std::move(finished);
-    return result;
-  });
-}
 
 }  // namespace stator

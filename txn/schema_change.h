@@ -61,15 +61,4 @@ class SchemaChange : public OperationContext {
   const int exceptions_at_start_ = std::uncaught_exceptions();
 };
 
-// Like RunOperation, for an operation that takes a SchemaChange&.
-template <typename Operation>
-auto RunSchemaChange(Store& store, Operation&& operation) {
-  SchemaChange change(store, store.BeforeOperation());
-  using Outcome = decltype(operation(change));
-  const Status writable = change.CheckWritable();
-  Outcome result = writable.ok() ? operation(change) : Outcome(writable);
-  if (Status left = change.Finish(); !left.ok()) result = std::move(left);
-  return result;
-}
-
 }  // namespace stator

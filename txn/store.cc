@@ -30,8 +30,6 @@ Snapshot Store::TakeSnapshot() {
 
 std::unique_ptr<Store> Store::Fork() {
   auto fork = std::make_unique<Store>(geometry_, TakeSnapshot().Release());
-  fork->max_memory_ = max_memory_;
-  fork->concurrency_ = concurrency_;
   fork->broken_ = broken_.load();
   return fork;
 }
@@ -42,8 +40,9 @@ Latches::Contention Store::latch_contention() {
   for (const auto& [name, table] : context.tables()) {
     for (const Index& index : table.all_indexes()) {
       for (const Latch& latch : LatchSet::AllOf(index)) {
-        sum.waits += latch.row->contention(latch.shard).waits;
-        sum.waited += latch.row->contention(latch.shard).waited;
+        const auto [waits, waited] = latch.row->contention(latch.shard);
+        sum.waits += waits;
+        sum.waited += waited;
       }
     }
   }

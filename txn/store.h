@@ -62,7 +62,7 @@ class Store {
   // The tables as they are now, once all that they hold is durable. Other operations wait only
   // while the roots are copied.
   Snapshot TakeSnapshot();
-  // A store in memory that starts from a snapshot, with these settings but no listener.
+  // A store in memory that starts from a snapshot, with this geometry and no other setting.
   std::unique_ptr<Store> Fork();
 
   // Call these three before the store is shared between threads.

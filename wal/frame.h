@@ -8,7 +8,7 @@
 //   frame   | header checksum | payload checksum | length | type | lsn | synced | payload |
 //                    4                 4             4       4      8       8
 //
-// Numbers are little-endian. docs/storage-format.md is the full account.
+// Numbers are little-endian. docs/storage-format.md has the checksums and the rest of the format.
 
 #include <cstddef>
 #include <cstdint>

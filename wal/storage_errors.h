@@ -1,6 +1,6 @@
 #pragma once
 
-// What can go wrong with a data folder. docs/durability.md explains each refusal.
+// What can go wrong with a data folder.
 
 #include "core/error_text.h"
 

@@ -90,6 +90,9 @@ using ArgumentList = absl::InlinedVector<ValueView, 4>;
 // The trees of one call, and the values for their slots. The values are views into the request,
 // which must outlive them.
 struct Expressions {
+  // NOLINTNEXTLINE(modernize-use-equals-default): GCC would then clear it all for every request.
+  Expressions() {}
+
   // Points to each of `trees`, and keeps them alive.
   void Use(std::shared_ptr<const Trees> trees);
 
@@ -98,10 +101,9 @@ struct Expressions {
   const Update* update = nullptr;
   const Node* condition = nullptr;
   const Node* filter = nullptr;
-  // With {} in place of nullopt, GCC clears the whole struct for every request.
-  std::optional<KeyCondition> key_condition = std::nullopt;
-  ArgumentList arguments{};
-  std::shared_ptr<const Trees> owner{};
+  std::optional<KeyCondition> key_condition;
+  ArgumentList arguments;
+  std::shared_ptr<const Trees> owner;
 };
 
 // Refuses a mix of expressions and legacy parameters, and placeholders with no expression to serve.

@@ -9,14 +9,16 @@
 //     ...                          do the work, through call.context() and call.meter()
 //   }
 //
-// Execute, in call.cc, is all that stands between a method of Database and its handler.
-
-#include <absl/functional/function_ref.h>
+// Execute, at the end of this file, is all that stands between a method of Database and its
+// handler.
 
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string_view>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "core/try.h"
@@ -42,22 +44,40 @@ struct Steering {
   std::optional<Timestamp> held_at;
 };
 
+// What a call is for. One that is none of DynamoDB's operations, such as Stats, has only a name and
+// perhaps an origin. No hook hears of such a call, and it has no use for a meter.
+struct CallPurpose {
+  template <typename Request>
+  static CallPurpose Of(const OperationTraits& operation, const Request& request, Origin* origin) {
+    CallPurpose purpose{operation.name, origin, &operation, &request};
+    if constexpr (requires { request.return_consumed_capacity; }) {
+      purpose.wanted = request.return_consumed_capacity;
+    }
+    return purpose;
+  }
+
+  std::string_view name;
+  Origin* origin = nullptr;
+  const OperationTraits* operation = nullptr;
+  AnyRequest request{};
+  ReturnConsumedCapacity wanted = ReturnConsumedCapacity::kNone;
+};
+
 // One request being served.
 class Call {
  public:
-  Call(Engine& engine, Origin* origin, const OperationTraits& operation, AnyRequest request,
-       ReturnConsumedCapacity wanted)
+  Call(Engine& engine, const CallPurpose& purpose)
       : engine_(engine),
-        caller_{engine.options, operation.name, origin},
-        operation_(operation),
-        request_(request),
-        meter_(*this, wanted) {}
+        caller_{engine.options, purpose.name, purpose.origin},
+        operation_(purpose.operation),
+        request_(purpose.request),
+        meter_(*this, purpose.wanted) {}
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
 
   // Takes the catalog latch, so that no table comes, goes or is redefined until the call ends.
   [[gnu::always_inline]] Status Enter() {
-    STATOR_TRY(engine_.hooks->BeforeCall(*this));
+    if (operation_ != nullptr) STATOR_TRY(engine_.hooks->BeforeCall(*this));
     context_ = &shared_.emplace(store(), store().BeforeOperation());
     context_->set_caller(&caller_);
     return {};
@@ -91,7 +111,7 @@ class Call {
   Store& store() const { return *engine_.store; }
 
   // For the hooks.
-  const OperationTraits& operation() const { return operation_; }
+  const OperationTraits& operation() const { return *operation_; }
   const AnyRequest& request() const { return request_; }
   Steering& steering() { return steering_; }
 
@@ -99,6 +119,7 @@ class Call {
   // durable. If this fails, the caller is told so in place of `outcome`.
   [[gnu::always_inline]] Status Finish(const Status& outcome) {
     Status durable = exclusive_ ? exclusive_->Finish() : shared_ ? shared_->Finish() : Status();
+    if (operation_ == nullptr) return durable;
     Status told = engine_.hooks->AfterCall(*this, durable.ok() ? outcome : durable);
     if (!told.ok()) return told;
     return durable;
@@ -107,7 +128,7 @@ class Call {
  private:
   Engine& engine_;
   Caller caller_;
-  const OperationTraits& operation_;
+  const OperationTraits* operation_;
   AnyRequest request_;
   Meter meter_;
   Steering steering_;
@@ -118,8 +139,24 @@ class Call {
   OperationContext* context_ = nullptr;
 };
 
-// Database::Query with another handler in the place of RunQuery, for a prepared query.
-using QueryHandler = absl::FunctionRef<Result<Page>(Call&, const QueryRequest&)>;
-Result<Page> ExecuteQuery(Engine& engine, const QueryRequest& request, QueryHandler handler);
+// The one way into a database, for typed calls and for the wire alike. `handler` takes a Call&, and
+// gives a Status or a Result.
+template <typename Handler, typename Outcome = std::invoke_result_t<const Handler&, Call&>>
+Outcome Execute(Engine& engine, const CallPurpose& purpose, const Handler& handler) {
+  const ProcessGuard::Scope scope(engine.store->process_guard());
+  STATOR_TRY(scope.Check());
+  return CatchingOutOfMemory([&] {
+    Call call(engine, purpose);
+    Outcome outcome = handler(call);
+    Status told;
+    if constexpr (std::is_same_v<Outcome, Status>) {
+      told = call.Finish(outcome);
+    } else {
+      told = call.Finish(outcome.status());
+    }
+    if (!told.ok()) outcome = std::move(told);
+    return outcome;
+  });
+}
 
 }  // namespace stator

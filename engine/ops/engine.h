@@ -36,6 +36,10 @@ class Hooks {
 
 // What a Database is made of. engine/sim/database.cc puts one together.
 struct Engine {
+  // Default Options would ask the system for its memory limits, which takes longer than a fork.
+  // NOLINTNEXTLINE(modernize-pass-by-value): a move of them costs as much as a copy.
+  explicit Engine(const Options& given) : options(given) {}
+
   // For our own tools and tests, which need more than the public API shows.
   static Engine& Of(Database& database) { return *database.engine_; }
   static Database Wrap(std::unique_ptr<Engine> engine) { return Database(std::move(engine)); }

@@ -12,6 +12,7 @@
 #include "core/utf8.h"
 #include "engine/errors/control_errors.h"
 #include "engine/errors/setting_errors.h"
+#include "engine/ops/call.h"
 #include "engine/ops/maintenance/maintenance.h"
 #include "engine/ops/streams/stream_log.h"
 #include "engine/sim/history.h"
@@ -19,30 +20,30 @@
 #include "engine/sim/simulation.h"
 #include "engine/storage/data_folder.h"
 #include "txn/journal.h"
-#include "txn/schema_change.h"
 
 namespace stator {
 namespace {
 
-Database Assemble(Options options, std::shared_ptr<DatabaseClock> clock,
+Database Assemble(const Options& options, std::shared_ptr<DatabaseClock> clock,
                   std::unique_ptr<Store> store) {
   store->set_max_memory(options.max_memory);
   store->set_concurrency(options.concurrency);
   const size_t share = options.max_memory != 0 ? options.max_memory / 8 : SIZE_MAX / 8;
   store->set_listener(
       std::make_unique<Maintenance>(clock, std::min(options.recovery_memory, share)));
-  auto engine = std::make_unique<Engine>();
-  engine->options = std::move(options);
+  auto engine = std::make_unique<Engine>(options);
   engine->options.clock = std::move(clock);
   engine->store = std::move(store);
   engine->hooks = std::make_unique<Simulation>(*engine);
   return Engine::Wrap(std::move(engine));
 }
 
-Database ForkWith(Options options, Database& parent) {
-  options.data_dir.clear();
+// It has the parent's data, clock and options, and none of what its simulation has been told.
+Database BareFork(Database& parent) {
   Store& store = *Engine::Of(parent).store;
-  Database fork = Assemble(std::move(options), Simulation::Of(parent).clock().Fork(), store.Fork());
+  Database fork =
+      Assemble(Engine::Of(parent).options, Simulation::Of(parent).clock().Fork(), store.Fork());
+  Engine::Of(fork).options.data_dir.clear();
   Maintenance::Of(*Engine::Of(fork).store).InheritSettings(Maintenance::Of(store));
   return fork;
 }
@@ -74,9 +75,9 @@ Database AssembleDatabase(const Options& options, std::unique_ptr<Store> store) 
 }
 
 Database UnobservedCopy(Database& database) {
-  Options options = Engine::Of(database).options;
-  options.capacity.reset();
-  return ForkWith(std::move(options), database);
+  Database copy = BareFork(database);
+  Engine::Of(copy).options.capacity.reset();
+  return copy;
 }
 
 Result<Database> Database::Open(const Options& options) {
@@ -106,23 +107,19 @@ Database Database::Fork() {
   const ProcessGuard::Scope scope(engine_->store->process_guard());
   scope.Check().ThrowIfError();
   Maintenance::Of(*engine_->store).BeforeFork(*engine_->store);
-  Database fork = ForkWith(engine_->options, *this);
-  fork.SetReadLag(Simulation::Of(*this).read_lag.lag()).ThrowIfError();
-  Simulation& parent = Simulation::Of(*this);
-  Simulation& child = Simulation::Of(fork);
-  child.status_delay = parent.status_delay.load();
-  if (parent.request_log.is_on()) child.request_log.Start();
-  if (Triggers* triggers = parent.triggers.get()) child.triggers.GetOrMake().CopyFrom(*triggers);
+  Database fork = BareFork(*this);
+  Simulation::Of(fork).InheritSettings(Simulation::Of(*this));
   return fork;
 }
 
 Status Database::Reset() {
   const ProcessGuard::Scope scope(engine_->store->process_guard());
-  STATOR_TRY(scope.Check());
-  STATOR_TRY(RunSchemaChange(*engine_->store, [](SchemaChange& change) {
-    change.Reset();
+  const auto drop_tables = [](Call& call) {
+    STATOR_TRY(call.EnterExclusive());
+    call.change().Reset();
     return Status();
-  }));
+  };
+  STATOR_TRY(Execute(*engine_, {"Reset"}, drop_tables));
   if (Recorder* history = Simulation::Of(*this).recorder.get()) history->ForgetAll();
   Simulation::Of(*this).request_log.Forget();
   if (Triggers* triggers = Simulation::Of(*this).triggers.get()) triggers->Clear();

@@ -14,6 +14,13 @@ Simulation::Simulation(Engine& engine)
       engine_(engine) {}
 Simulation::~Simulation() = default;
 
+void Simulation::InheritSettings(const Simulation& parent) {
+  if (parent.read_lag.is_on()) read_lag.Set(parent.read_lag.lag()).ThrowIfError();
+  status_delay = parent.status_delay.load();
+  if (parent.request_log.is_on()) request_log.Start();
+  if (Triggers* inherited = parent.triggers.get()) triggers.GetOrMake().CopyFrom(*inherited);
+}
+
 Status Simulation::BeforeCall(Call& call) {
   if (faults.any()) STATOR_TRY(faults.StrikeBefore(call));
   Steering& steering = call.steering();

@@ -57,6 +57,9 @@ class Simulation final : public Hooks {
   explicit Simulation(Engine& engine);
   ~Simulation() override;
 
+  // For a fork, before it is shared between threads.
+  void InheritSettings(const Simulation& parent);
+
   Status BeforeCall(Call& call) override;
   Status AfterCall(Call& call, const Status& outcome) override;
   void BeforeCommit() override;

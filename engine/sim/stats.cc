@@ -5,6 +5,7 @@
 
 #include "core/try.h"
 #include "engine/errors/capacity_errors.h"
+#include "engine/ops/call.h"
 #include "engine/ops/table_lookup.h"
 #include "engine/sim/capacity/capacity_model.h"
 #include "engine/sim/simulation.h"
@@ -85,12 +86,10 @@ Result<StatsResponse> Database::Stats(const StatsRequest& request) {
   if (request.limit < 1 || request.limit > kMostHotKeys) {
     return errors::kBadStatsLimit(kMostHotKeys, request.limit);
   }
-  const ProcessGuard::Scope scope(engine_->store->process_guard());
-  STATOR_TRY(scope.Check());
   Simulation& simulation = Simulation::Of(*this);
-  return RunOperation(*engine_->store, [&](OperationContext& context) -> Result<StatsResponse> {
-    const Caller caller{engine_->options, "Stats"};
-    context.set_caller(&caller);
+  return Execute(*engine_, {"Stats"}, [&](Call& call) -> Result<StatsResponse> {
+    STATOR_TRY(call.Enter());
+    OperationContext& context = call.context();
     StatsResponse response;
     if (request.table_name) {
       STATOR_ASSIGN(const Table* table, LookUpManagedTable(context, *request.table_name));

@@ -10,7 +10,7 @@ namespace stator {
 //   Database db({.capacity = CapacitySettings{}});
 //
 // Every one must be positive, but for `burst`, `index_backlog` and `transaction_hold`, which may
-// be zero. docs/capacity.md says where each comes from. A default changes if AWS does, or if we
+// be zero. docs/capacity.md describes the model. A default changes if AWS does, or if we
 // learn better, so set those that a test depends on.
 struct CapacitySettings {
   // AWS publishes these.
@@ -30,7 +30,8 @@ struct CapacitySettings {
 
   // AWS does not publish these. They are assumptions.
 
-  // Units a second that one partition serves to eventually consistent reads.
+  // Units a second that one partition serves to eventually consistent reads, as if three replicas
+  // served 1,500 each.
   double partition_eventual_read_units{4'500};
   // How much of its own ceiling a partition banks.
   std::chrono::milliseconds partition_burst{1'000};
@@ -38,10 +39,12 @@ struct CapacitySettings {
   std::chrono::milliseconds index_backlog{1'000};
   // Peaks and heat are averages over this long.
   std::chrono::seconds load_window{60};
-  // How long after a new peak an on-demand table is partitioned for twice as much.
+  // How long after a new peak an on-demand table is partitioned for twice as much. AWS says
+  // only that growing faster may throttle.
   std::chrono::seconds on_demand_growth_delay{1'800};
   // A partition is hot above this share of its ceiling, and splits once it has been for so long,
-  // if that leaves at least `split_share` of its traffic on each side.
+  // if that leaves at least `split_share` of its traffic on each side. One outside test saw a
+  // split after about 8 minutes.
   double heat_threshold{0.8};
   std::chrono::seconds heat_split_delay{600};
   double split_share{0.1};

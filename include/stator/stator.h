@@ -3,8 +3,8 @@
 // All of Stator's C++ API. Start reading at Database. Include this file, and not its parts, whose
 // names may change.
 //
-// Code that is written against it will compile, and mean the same, with every later release. The
-// API grows in these ways, so leave room for them:
+// Code that is written against it keeps working in later releases, unless CHANGELOG.md gives an
+// upgrade step. The API grows in these ways, so leave room for them:
 //
 //   - A struct gains members, at its end and with defaults. So use no structured binding on one.
 //   - An enum gains values, and a variant gains alternatives.

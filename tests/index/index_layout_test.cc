@@ -72,5 +72,16 @@ TEST(IndexLayout, PartitionAttributesDoNotRunTogether) {
   EXPECT_NE(encode("a", "bc"), encode("ab", "c"));
 }
 
+TEST(IndexLayout, AnExcerptHasTheSizeOfTheSameItemMadeAnew) {
+  const IndexLayout layout{.key = {{"id", Type::kNumber}}, .projected = {{"id", "list", "text"}}};
+  const Value list = Value::List({1, "two"});
+  const Item item = {{"id", 12345}, {"left out", "x"}, {"list", list}, {"text", "héllo"}};
+  const Item projected = {{"id", 12345}, {"list", list}, {"text", "héllo"}};
+  const Item key = {{"id", 12345}};
+  EXPECT_EQ(layout.Project(*Blob::Of(item)), projected);
+  EXPECT_EQ(layout.Project(*Blob::Of(item)).size_bytes(), projected.size_bytes());
+  EXPECT_EQ(layout.KeyItem(*Blob::Of(item)).size_bytes(), key.size_bytes());
+}
+
 }  // namespace
 }  // namespace stator

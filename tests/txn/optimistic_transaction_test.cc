@@ -3,7 +3,7 @@
 #include "index/check.h"
 #include "tests/index/sample_tables.h"
 #include "tests/matchers.h"
-#include "txn/schema_change.h"
+#include "tests/txn/run_operation.h"
 
 namespace stator {
 namespace {

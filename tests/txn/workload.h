@@ -10,6 +10,7 @@
 #include "index/check.h"
 #include "tests/index/sample_tables.h"
 #include "tests/matchers.h"
+#include "tests/txn/run_operation.h"
 #include "tests/wal/simulated_folder.h"
 #include "txn/commit.h"
 #include "txn/journal.h"

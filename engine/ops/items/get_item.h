@@ -21,8 +21,8 @@ template <typename Request>
 Status ParseRead(const Request& request, ItemRead& read) {
   read.table_name = request.table_name;
   read.item = &request.key;
+  if (expr::ParametersOf(request).empty()) return CheckValues(request.key, kWordingOf<Request>);
   const expr::Parameters parameters = expr::ParametersOf(request);
-  if (parameters.empty()) return CheckValues(request.key, kWordingOf<Request>);
   STATOR_TRY(expr::CheckParameters(parameters));
   STATOR_TRY(CheckValues(request.key, kWordingOf<Request>));
   return expr::Compile(parameters, read.expressions);

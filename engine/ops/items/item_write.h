@@ -8,7 +8,8 @@
 //   Bind         and its table        Do its keys fit the schema?
 //   Decide       and the old item     Does the condition hold? What is the new item?
 //
-// None of them changes anything. The caller commits what Decide gives.
+// None of them changes anything. The caller commits what Decide gives. They are defined in
+// put_item.cc, after the write that takes them in turn.
 
 #include <optional>
 
@@ -48,10 +49,10 @@ Status ParseWrite(WriteKind kind, const Request& request, ItemWrite& write) {
   if constexpr (requires { request.key; }) write.item = &request.key;
   if constexpr (requires { request.return_values; }) write.return_values = request.return_values;
 
-  const expr::Parameters parameters = expr::ParametersOf(request);
-  const bool is_plain = parameters.empty() && write.return_values == ReturnValues::kNone;
-  const Status checked =
-      is_plain ? CheckValues(*write.item, parameters.wording) : CheckAndCompile(parameters, write);
+  const bool is_plain =
+      expr::ParametersOf(request).empty() && write.return_values == ReturnValues::kNone;
+  const Status checked = is_plain ? CheckValues(*write.item, kWordingOf<Request>)
+                                  : CheckAndCompile(expr::ParametersOf(request), write);
   return checked.ok() ? CheckWrite(write) : AsReportedFor<Request>(checked.error());
 }
 
@@ -65,7 +66,7 @@ Result<Item> Decide(const ItemWrite& write, const Blob* old_item);
 std::optional<Item> ReturnedAttributes(const ItemWrite& write, const Blob* old_item,
                                        const Blob* new_item);
 
-// Decides and commits a bound write by itself, and gives ReturnedAttributes. See put_item.cc.
+// Decides and commits a bound write by itself, and gives ReturnedAttributes.
 Result<std::optional<Item>> Perform(Call& call, const ItemWrite& write);
 
 }  // namespace stator

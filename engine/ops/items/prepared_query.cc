@@ -50,9 +50,8 @@ Result<Page> PreparedQuery::Run(Item expression_attribute_values,
   QueryRequest& request = state_->request;
   request.expression_attribute_values = std::move(expression_attribute_values);
   request.exclusive_start_key = std::move(exclusive_start_key);
-  return ExecuteQuery(
-      *state_->engine, request,
-      [this](Call& call, const QueryRequest& /*request*/) { return state_->Run(call); });
+  return Execute(*state_->engine, CallPurpose::Of(kQueryTraits, request, nullptr),
+                 [this](Call& call) { return state_->Run(call); });
 }
 
 }  // namespace stator

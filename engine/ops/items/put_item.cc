@@ -1,13 +1,24 @@
 // A whole write, from the request to the commit. UpdateItem and DeleteItem are here too, since they
 // differ from PutItem only in the item that Decide gives.
+//
+// Read WriteOneItem and Perform first. The steps that they call follow them, and serve batches,
+// transactions and PartiQL as well.
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
+#include "core/limits.h"
+#include "core/measure.h"
+#include "engine/errors/expression_errors.h"
+#include "engine/errors/item_errors.h"
+#include "engine/errors/key_errors.h"
+#include "engine/expr/condition.h"
 #include "engine/ops/call.h"
 #include "engine/ops/constraints.h"
 #include "engine/ops/items/item_collection.h"
 #include "engine/ops/items/item_write.h"
+#include "engine/ops/items/search_vectors.h"
 #include "txn/commit.h"
 
 namespace stator {
@@ -73,6 +84,154 @@ Result<WriteItemResponse> RunUpdateItem(Call& call, const UpdateItemRequest& req
 
 Result<WriteItemResponse> RunDeleteItem(Call& call, const DeleteItemRequest& request) {
   return WriteOneItem(call, WriteKind::kDelete, request);
+}
+
+namespace {
+
+// An item shares its size limit with its entries in the table's local indexes.
+bool FitsWithLocalEntries(const Table& table, const Blob& item) {
+  const auto indexes = table.secondary_indexes();
+  size_t bytes = item.size_bytes();
+  if (bytes * (1 + indexes.size()) <= kMaxItemBytes) return true;
+  for (const Index& index : indexes) {
+    if (index.layout().kind == IndexKind::kLocal && index.KeyOf(item.view())) {
+      bytes += index.layout().ProjectedBytes(item);
+    }
+  }
+  return bytes <= kMaxItemBytes;
+}
+
+// What can be told of an action without the item: an index key's new value, if it is a constant.
+Status BindAction(const expr::Action& action, ItemWrite& write) {
+  const std::string_view attribute = expr::AttributeOf(action.path);
+  if ((*write.item)[attribute].exists()) return errors::kUpdateOfKey(attribute);
+  const bool gives_value = action.verb != expr::Verb::kRemove && action.path.size() == 1;
+  if (!gives_value || action.operand.op != expr::Op::kValue) return {};
+
+  write.fault = FaultInIndexedValue(*write.table, attribute,
+                                    action.operand.ValueIn(write.expressions.arguments));
+  if (!write.fault) return {};
+  return write.fault->kind == KeyFault::Kind::kEmpty ? ErrorForUpdatedValue(*write.fault)
+                                                     : ErrorForItem(*write.fault);
+}
+
+Error FailedCondition(const ItemWrite& write, Error error, const Blob* old_item) {
+  if (old_item != nullptr && write.on_failure == ReturnValuesOnConditionCheckFailure::kAllOld) {
+    error.item = old_item->Share();
+  }
+  return error;
+}
+
+bool OnlyTakesAway(const expr::Update& update) {
+  const auto takes_away = [](const expr::Action& action) {
+    return action.verb == expr::Verb::kRemove || action.verb == expr::Verb::kDelete;
+  };
+  const std::vector<expr::Action>& actions = update.actions();
+  return !actions.empty() && std::all_of(actions.begin(), actions.end(), takes_away);
+}
+
+// Only what changed is checked: an item that is older than an index may not fit it.
+Status CheckUpdatedIndexKeys(const Table& table, const expr::Update& update, const Item& item) {
+  for (const expr::Action& action : update.actions()) {
+    const std::string_view attribute = expr::AttributeOf(action.path);
+    if (!IsIndexKey(table, attribute) || !item[attribute].exists()) continue;
+    const std::optional<KeyFault> fault = FaultInIndexedValue(table, attribute, item[attribute]);
+    if (fault) return ErrorForUpdatedValue(*fault);
+  }
+  return {};
+}
+
+Result<Item> UpdatedItem(const ItemWrite& write, const Blob* old_item) {
+  const Blob& before = old_item != nullptr ? *old_item : *Blob::Of(*write.item);
+  if (!write.expressions.update) return before.Share();
+  const expr::Update& update = *write.expressions.update;
+  // An update makes its item if there is none, unless it has nothing to put in it.
+  if (old_item == nullptr && OnlyTakesAway(update)) return Item();
+  STATOR_ASSIGN(Item item, update.Apply(before.view(), write.expressions.arguments));
+
+  STATOR_TRY(CheckUpdatedIndexKeys(*write.table, update, item));
+  if (!write.table->vector_indexes().empty())
+    STATOR_TRY(CheckVectorAttributes(*write.table, *Blob::Of(item), old_item));
+  if (!FitsWithLocalEntries(*write.table, *Blob::Of(item))) return errors::kUpdateOutgrowsItem();
+  return item;
+}
+
+ValueView ViewOrEmpty(const Blob* item) { return item != nullptr ? item->view() : Item().view(); }
+
+}  // namespace
+
+Status CheckWrite(const ItemWrite& write) {
+  STATOR_TRY(CheckValues(*write.item));
+  const bool fits = !write.has_whole_item() || write.item->size_bytes() <= kMaxItemBytes;
+  return fits ? Status() : errors::kItemTooLarge();
+}
+
+Status CheckAndCompile(const expr::Parameters& parameters, ItemWrite& write) {
+  STATOR_TRY(expr::CheckParameters(parameters));
+  if (write.kind != WriteKind::kUpdate && write.return_values != ReturnValues::kNone &&
+      write.return_values != ReturnValues::kAllOld) {
+    return errors::kOnlyAllOldOrNone();
+  }
+  // The older validator comes to a key only after the expressions.
+  Status values = CheckValues(*write.item, parameters.wording);
+  if (parameters.wording == Wording::kCurrent || write.has_whole_item()) STATOR_TRY(values);
+  STATOR_TRY(expr::Compile(parameters, write.expressions));
+  return values;
+}
+
+Status Bind(OperationContext& context, ItemWrite& write) {
+  if (write.has_whole_item()) {
+    STATOR_TRY(BindWholeItem(context, write));
+    if (!write.table->vector_indexes().empty())
+      STATOR_TRY(CheckVectorAttributes(*write.table, *Blob::Of(*write.item)));
+    const bool fits = FitsWithLocalEntries(*write.table, *Blob::Of(*write.item));
+    return fits ? Status() : errors::kItemTooLarge();
+  }
+  STATOR_TRY(BindKey(context, write));
+  if (!write.expressions.update) return {};
+  for (const expr::Action& action : write.expressions.update->actions()) {
+    STATOR_TRY(BindAction(action, write));
+  }
+  return CheckPathsAvoidKeys(*write.table, write.expressions);
+}
+
+Result<Item> Decide(const ItemWrite& write, const Blob* old_item) {
+  const expr::Expressions& expressions = write.expressions;
+  if (expressions.update && expressions.update->CarriesTooMuch(expressions.arguments)) {
+    return errors::kUpdateOutgrowsItem();
+  }
+  if (expressions.condition &&
+      !expr::Evaluate(*expressions.condition, ViewOrEmpty(old_item), expressions.arguments)) {
+    return FailedCondition(write, errors::kConditionFailed(), old_item);
+  }
+  if (write.kind == WriteKind::kInsert && old_item != nullptr) {
+    return FailedCondition(write, errors::kInsertOfExistingItem(), old_item);
+  }
+  if (write.kind == WriteKind::kUpdate) return UpdatedItem(write, old_item);
+  return write.has_whole_item() ? *write.item : Item();
+}
+
+std::optional<Item> ReturnedAttributes(const ItemWrite& write, const Blob* old_item,
+                                       const Blob* new_item) {
+  const expr::Update* update = write.expressions.update;
+  Item attributes;
+  switch (write.return_values) {
+    case ReturnValues::kNone:
+      break;
+    case ReturnValues::kAllOld:
+      attributes = ShareOrEmpty(old_item);
+      break;
+    case ReturnValues::kAllNew:
+      attributes = ShareOrEmpty(new_item);
+      break;
+    case ReturnValues::kUpdatedOld:
+      if (update) attributes = update->Touched(ViewOrEmpty(old_item));
+      break;
+    case ReturnValues::kUpdatedNew:
+      if (update) attributes = update->Touched(ViewOrEmpty(new_item));
+      break;
+  }
+  return attributes.empty() ? std::nullopt : std::optional(std::move(attributes));
 }
 
 }  // namespace stator

@@ -294,7 +294,7 @@ bool PageBuilder::Add(const Blob& entry) {
 [[gnu::noinline]] void PageBuilder::Examine(const Blob& entry) {
   const IndexLayout& layout = read_.index->layout();
   // A local index holds the table's whole item, but is charged as if it held its projection.
-  bytes_ += layout.kind == IndexKind::kLocal ? layout.ProjectedBytes(entry) : entry.size_bytes();
+  bytes_ += layout.EntryBytes(entry);
   if (read_.fetches) fetched_bytes_ += WholeReadSteps(entry.size_bytes());
   if (!Passes(entry)) return;
   ++page_.count;
@@ -323,12 +323,13 @@ Item PageBuilder::Shown(const Blob& entry) const {
   return holds_too_much ? layout.Project(entry) : entry.Share();
 }
 
-Result<Page> Perform(Call& call, PageRead& read) {
+// The walk and the page's steps are inlined, as in RunGetItem.
+[[gnu::flatten]] Result<Page> Perform(Call& call, PageRead& read) {
   Meter& meter = call.meter();
   PageBuilder builder(read);
   Item first;
   const auto add = [&](const Blob& entry) {
-    if (first.empty() && meter.active()) first = entry.Share();
+    if (meter.active() && first.empty()) first = entry.Share();
     return builder.Add(entry);
   };
   const Table& seen = call.AsSeen(*read.table, read.consistent);

@@ -8,7 +8,7 @@
 #include <type_traits>
 
 #include "engine/errors/item_errors.h"
-#include "engine/ops/arn.h"
+#include "engine/ops/call.h"
 #include "engine/ops/constraints.h"
 #include "engine/ops/engine.h"
 #include "engine/ops/items/get_item.h"
@@ -24,11 +24,9 @@ struct Transaction::State {
   // `table` is the one that the step will look up, if any.
   template <typename Step>
   std::invoke_result_t<Step, OperationContext&> Run(std::string_view table, const Step& step) {
-    const ProcessGuard::Scope scope(engine->store->process_guard());
-    STATOR_TRY(scope.Check());
-    const Caller caller{engine->options, "Transaction"};
-    return RunOperation(*engine->store, [&](OperationContext& context) -> decltype(step(context)) {
-      context.set_caller(&caller);
+    return Execute(*engine, {"Transaction"}, [&](Call& call) -> decltype(step(call.context())) {
+      STATOR_TRY(call.Enter());
+      OperationContext& context = call.context();
       context.CatchUpOnEach(std::array{table}, [&](auto name) { FindUserTable(context, name); });
       STATOR_TRY(optimistic.Resume(context));
       return step(context);

@@ -11,6 +11,7 @@ namespace {
 
 constexpr int64_t kRequestsCountedExactly = 1000;
 constexpr int64_t kWidestGap = 1024;
+constexpr size_t kLongestBacklog = 256;
 
 bool IsGlobal(const Charge& charge) { return charge.index->layout().kind == IndexKind::kGlobal; }
 
@@ -20,15 +21,27 @@ bool FallTogether(const Charge& left, const Charge& right) {
   return left.index == right.index && left.key.partition == right.key.partition;
 }
 
-void AddCharge(const Bill& bill, PartitionKey key, const Traffic& traffic,
-               TrafficSampler::Keys& keys) {
-  keys.traffic += traffic;
-  if (bill.reach == Bill::Reach::kManyKeys) return;
-  keys.requests_by_shard[ShardOf(key.hash, kDefaultShards)] += traffic.requests;
-  keys.partition_keys.Add(key.hash, traffic, [&](std::string& bytes) { bytes = key.bytes; });
-}
-
 }  // namespace
+
+void TrafficSampler::Counts::CountBacklog() {
+  for (const Sample& sample : std::exchange(backlog, {})) {
+    const Key& key = sample.key;
+    const auto add_to = [&](Keys& keys) {
+      keys.traffic += sample.traffic;
+      if (sample.is_scan) return;
+      keys.requests_by_shard[ShardOf(key.hash, kDefaultShards)] += sample.traffic.requests;
+      keys.partition_keys.Add(key.hash, sample.traffic,
+                              [&](std::string& bytes) { bytes = key.partition; });
+    };
+    add_to(all);
+    if (sample.second != 0) add_to(In(sample.second));
+    if (key.sort.empty()) continue;
+    const auto describe = [&](std::string& bytes) {
+      AppendKey(bytes, std::array<std::string_view, 2>{key.partition, key.sort});
+    };
+    all.items.Add(Position{key.hash, key.sort}.Fingerprint(), sample.traffic, describe);
+  }
+}
 
 TrafficSampler::Keys& TrafficSampler::Counts::In(int64_t second) {
   if (by_second.empty() || by_second.back().second != second) {
@@ -74,15 +87,12 @@ void TrafficSampler::Record(const Bill& bill, int64_t weight, const std::string*
     for (; next != bill.charges.end() && FallTogether(charge, *next); ++next) {
       units += next->units * static_cast<double>(weight);
     }
+    const bool is_item = bill.reach == Bill::Reach::kItem && !IsGlobal(charge);
     Counts& counts = resources[name];
-    const KeyView key = charge.key;
-    AddCharge(bill, key.partition, traffic, counts.all);
-    if (second != 0) AddCharge(bill, key.partition, traffic, counts.In(second));
-    if (bill.reach != Bill::Reach::kItem || IsGlobal(charge) || key.sort.empty()) continue;
-    const auto describe = [&](std::string& bytes) {
-      AppendKey(bytes, std::array{key.partition.bytes, key.sort});
-    };
-    counts.all.items.Add(Position{key.partition.hash, key.sort}.Fingerprint(), traffic, describe);
+    counts.backlog.push_back({traffic,
+                              Key::From({charge.key.partition, is_item ? charge.key.sort : ""}),
+                              bill.reach == Bill::Reach::kManyKeys, second});
+    if (counts.backlog.size() == kLongestBacklog) counts.CountBacklog();
   }
 }
 
@@ -96,7 +106,8 @@ std::vector<TrafficSampler::Keys> TrafficSampler::Collect(const Table& table,
     const std::lock_guard lock(stripe.mutex);
     const auto* resources = stripe.tables.Find(table);
     if (resources == nullptr || !resources->contains(index_name)) continue;
-    const Counts& counts = resources->at(index_name);
+    Counts& counts = stripe.tables[table].at(index_name);
+    counts.CountBacklog();
     if (!since) found.push_back(counts.all);
     for (const Keys& keys : counts.by_second) {
       if (since && keys.second >= *since) found.push_back(keys);

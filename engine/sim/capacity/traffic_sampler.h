@@ -104,6 +104,9 @@ class TopKeys {
 // were skipped. The gaps start at nothing, so a short test is counted exactly, and widen as the
 // total grows. They are random, so that they cannot fall in step with a pattern in the requests.
 //
+// A sample is only written down at first. Ranking its keys, which costs as much as a GetItem, waits
+// until a few hundred have gathered or somebody asks. So most forks never pay for it.
+//
 // It reads no clock. A thread that tells it the time gets counts by the second too, and its gaps
 // start at nothing in each second, so that a trickle which follows a flood is still seen.
 class TrafficSampler {
@@ -149,10 +152,19 @@ class TrafficSampler {
  private:
   static constexpr size_t kStripes = 16;
 
+  struct Sample {
+    Traffic traffic;
+    Key key;  // It has a sort key only if it counts for an item.
+    bool is_scan;
+    int64_t second;
+  };
+
   struct Counts {
+    std::vector<Sample> backlog;
     Keys all;
     std::vector<Keys> by_second;  // Oldest first.
 
+    void CountBacklog();
     Keys& In(int64_t second);
   };
 

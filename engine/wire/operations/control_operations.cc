@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/errors/wire_errors.h"
-#include "engine/ops/engine.h"
+#include "engine/ops/call.h"
 #include "engine/ops/table_lookup.h"
 #include "engine/sim/history.h"
 #include "engine/sim/recorder.h"
@@ -168,13 +168,10 @@ Status ListAccessPatterns(Exchange& exchange) {
 // The ARNs of the tables that this request could not reach by their names.
 Status ListTablesElsewhere(Exchange& exchange) {
   STATOR_TRY(exchange.Read<Nothing>().status());
-  const Engine& engine = Engine::Of(exchange.database);
-  const ProcessGuard::Scope scope(engine.store->process_guard());
-  STATOR_TRY(scope.Check());
-  const Caller caller{engine.options, exchange.operation, &exchange.origin};
   std::vector<std::string> arns;
-  STATOR_TRY(RunOperation(*engine.store, [&](OperationContext& context) {
-    context.set_caller(&caller);
+  const auto list = [&](Call& call) {
+    STATOR_TRY(call.Enter());
+    OperationContext& context = call.context();
     for (const auto& [name, table] : context.tables()) {
       const TableDefinition& definition = table.definition();
       if (IsHiddenTable(name) || definition.is_remnant()) continue;
@@ -182,7 +179,8 @@ Status ListTablesElsewhere(Exchange& exchange) {
         arns.push_back(definition.arn());
     }
     return Status();
-  }));
+  };
+  STATOR_TRY(Execute(Engine::Of(exchange.database), {exchange.operation, &exchange.origin}, list));
   return exchange.Reply("TablesElsewhere", arns);
 }
 

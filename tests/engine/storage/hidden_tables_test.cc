@@ -4,6 +4,7 @@
 #include "engine/ops/streams/stream_catalog.h"
 #include "engine/ops/streams/stream_log.h"
 #include "tests/engine/fixture.h"
+#include "tests/txn/run_operation.h"
 #include "tests/wal/scratch_folder.h"
 
 namespace stator {

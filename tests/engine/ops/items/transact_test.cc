@@ -2,7 +2,7 @@
 
 #include "engine/ops/engine.h"
 #include "tests/engine/ops/items/orders_fixture.h"
-#include "txn/context.h"
+#include "tests/txn/run_operation.h"
 
 namespace stator {
 namespace {
