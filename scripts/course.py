@@ -22,6 +22,7 @@ from typing import Any, NoReturn
 ROOT = Path(__file__).resolve().parent.parent
 ASSIGNMENTS: dict[str, Any] = json.loads((ROOT / "tests/course/assignments.json").read_text())
 UNWRITTEN = "STATOR_UNWRITTEN()"
+ENDPOINT = re.compile(r"https?://\S+")
 # A line of backtrace_symbols: the file, and the offset in it.
 FRAME = re.compile(r"^(.*?)(?:\((?:\+(0x\w+)|[^()]*)\))? ?\[0x\w+\]\n", re.MULTILINE)
 
@@ -286,7 +287,7 @@ def run_example(url: str, setup: str, title: str, script: str, expected: str) ->
     env = {name: value for name, value in os.environ.items() if not name.startswith("AWS_")}
     env |= {"AWS_CONFIG_FILE": os.devnull, "AWS_SHARED_CREDENTIALS_FILE": os.devnull}
     env |= {"AWS_EC2_METADATA_DISABLED": "true", "AWS_MAX_ATTEMPTS": "1", "no_proxy": "127.0.0.1"}
-    command = ["bash", "-ec", re.sub(r"http://\S+", url, setup) + script]
+    command = ["bash", "-ec", ENDPOINT.sub(url, setup) + script]
     answer = subprocess.run(command, env=env, stdout=subprocess.PIPE, text=True).stdout
     print(textwrap.indent(answer, "    "), end="")
     if answer.split() != expected.split():
@@ -324,6 +325,8 @@ def demo(copy: Path, chosen: list[str], build: Path, port: int) -> None:
         with serving([*serve, f"--port={port}"]) as (server, url):
             run_example(url, setup, "The same, after kill -9 and recovery", *steps[-1][1:])
             print(f"\nThat was the AWS CLI, on your {', '.join(chosen)}. Ctrl-C stops the server.")
+            print("To run such commands yourself, paste this in another terminal first:\n")
+            print(ENDPOINT.sub(url, setup))
             print(
                 f"The inspector draws it: {url}/ui/#tree?table=Payroll&key=EMPLOYER%2371&fanout=4",
                 flush=True,
