@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <random>
 
+#include "core/entropy.h"
+
 namespace stator {
 namespace {
 
@@ -54,8 +56,7 @@ bool IsRegionName(std::string_view text) {
 }
 
 std::string NewUuid() {
-  std::random_device device;
-  std::mt19937_64 random((uint64_t{device()} << 32) | device());
+  std::mt19937_64 random(Entropy());
   std::string uuid = "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx";
   for (char& digit : uuid) {
     if (digit == 'x') digit = "0123456789abcdef"[random() % 16];

@@ -6,10 +6,10 @@
 
 #include <algorithm>
 #include <iostream>
-#include <random>
 #include <string_view>
 #include <utility>
 
+#include "core/entropy.h"
 #include "core/hash.h"
 #include "core/try.h"
 #include "engine/ops/engine.h"
@@ -100,11 +100,10 @@ Status MoveAside(wal::Folder& parent, const std::string& entry) {
 Result<std::unique_ptr<Store>> OpenStore(const Options& options) {
   if (options.data_dir.empty()) return std::make_unique<Store>(GeometryOf(options));
   STATOR_ASSIGN(auto folder, wal::MakeFolder(options.data_dir));
-  std::random_device random;
   return Journal::OpenStore(std::move(folder), kDefinitionCodec,
                             {.sync = options.sync,
                              .on_notice = options.on_notice ? options.on_notice : PrintNotice,
-                             .new_log_id = std::uniform_int_distribution<wal::LogId>()(random),
+                             .new_log_id = Entropy(),
                              .vet = CheckHiddenTables,
                              .geometry = GeometryOf(options)});
 }

@@ -13,6 +13,7 @@
 #include <random>
 #include <utility>
 
+#include "core/entropy.h"
 #include "tools/server/errors.h"
 
 namespace stator::app {
@@ -259,7 +260,7 @@ Status InflateBody(HttpRequest& request) {
 }
 
 ReplyFormatter::ReplyFormatter() : request_id_(kRequestIdLength, 'A') {
-  std::mt19937 random(std::random_device{}());
+  std::mt19937_64 random(Entropy());
   for (char& letter : request_id_) letter = static_cast<char>('A' + random() % 26);
 }
 

@@ -7,6 +7,7 @@
 #include <random>
 #include <thread>
 
+#include "core/entropy.h"
 #include "engine/wire/json.h"
 
 namespace stator::app {
@@ -74,7 +75,7 @@ ServerRefusal ReadRefusal(int http_status, std::string_view body, Support suppor
 
 void BackOff::Wait() {
   constexpr std::chrono::milliseconds kLongest = std::chrono::seconds(10);
-  std::random_device random;
+  std::mt19937_64 random(Entropy());
   std::this_thread::sleep_for(next_ * std::uniform_real_distribution<>(0.5, 1)(random));
   next_ = std::min(2 * next_, kLongest);
   ++waits_;

@@ -16,13 +16,13 @@
 #include <iostream>
 #include <memory>
 #include <optional>
-#include <random>
 #include <string>
 #include <string_view>
 #include <system_error>
 #include <utility>
 #include <vector>
 
+#include "core/entropy.h"
 #include "core/try.h"
 #include "engine/tooling/tooling.h"
 #include "tools/commands.h"
@@ -280,8 +280,7 @@ class ExportJob {
   }
 
   void TakeSnapshot() {
-    std::random_device random;
-    snapshot_ = absl::StrCat(random(), "-", random());
+    snapshot_ = absl::StrCat(Entropy());
     if (!endpoint_.AskForSnapshot(snapshot_, "Take")) snapshot_.clear();
   }
 
