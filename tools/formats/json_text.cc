@@ -42,7 +42,7 @@ std::string_view TakeJsonValue(std::string_view& text) {
 class BoostHandler {
  public:
   using Text = boost::json::string_view;
-  using Code = boost::json::error_code;
+  using Code = boost::system::error_code;
   static constexpr size_t max_object_size = std::numeric_limits<size_t>::max();
   static constexpr size_t max_array_size = max_object_size;
   static constexpr size_t max_key_size = max_object_size;
@@ -128,7 +128,7 @@ bool TakeMark(std::string_view& text, std::string_view mark) {
 
 std::optional<JsonBreak> ReadJson(std::string_view text, JsonListener& listener) {
   boost::json::basic_parser<BoostHandler> parser({.max_depth = 128}, listener);
-  boost::json::error_code error;
+  boost::system::error_code error;
   size_t offset = 0;
   while (!error && !parser.done()) {
     const size_t end = std::min(text.find('\n', offset), text.size());

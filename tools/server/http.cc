@@ -146,6 +146,10 @@ class MessageParser final : public http::basic_parser<true> {
   void on_header_impl(Code& /*error*/) override {}
   void on_body_init_impl(const boost::optional<uint64_t>& /*length*/, Code& /*error*/) override {}
   void on_chunk_header_impl(uint64_t /*size*/, Text /*extensions*/, Code& /*error*/) override {}
+  // This overrides a function in a recent Boost, and nothing in 1.81.
+  // NOLINTNEXTLINE(readability-*,modernize-use-override)
+  void on_trailer_field_impl(http::field /*field*/, Text /*name*/, Text /*value*/,
+                             Code& /*error*/) {}
 
   HttpRequest& request_;
   bool expects_continue_ = false;
