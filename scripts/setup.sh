@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034  # The scripts use its variables.
 # The set-up that the scripts share. A script sources this file, then asks for what it needs:
 #
-#   source "$(dirname "$0")/setup.sh"
+#   source "$(dirname "$0")/setup.sh" || exit
 #   need_packages "${BUILD_PACKAGES[@]}" wrk
 #   configure release -DSTATOR_BUILD_BENCHMARKS=ON
 #   build release stator_command
