@@ -41,7 +41,8 @@ Result<std::unique_ptr<Store>> Journal::OpenStore(std::shared_ptr<wal::Folder> f
   store->journal_.reset(journal);
   store->process_guard().NoteFolder();
   if (journal->options_.automatic_checkpoints) {
-    journal->checkpointer_.Start(std::bind_front(&Journal::ReportFailedCheckpoint, journal));
+    journal->checkpointer_.Start(
+        [journal](const Error& error) { journal->options_.on_notice(error.message); });
   }
   return store;
 }
@@ -138,10 +139,6 @@ void Journal::FallBackToDisk() {
   if (!reloaded) replay.tables() = store_.tables_;
   store_.tables_.swap(replay.tables());
   store_.catalog_latch_.last_record(0) = 0;
-}
-
-void Journal::ReportFailedCheckpoint(const Error& error) const {
-  options_.on_notice(errors::kCheckpointFailed(error.message).message);
 }
 
 }  // namespace stator

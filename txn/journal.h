@@ -77,7 +77,6 @@ class Journal final : private CheckpointSource {
   Result<Snapshot> TakeCut() override;
   Catalog Glance() override;
   void FallBackToDisk();
-  void ReportFailedCheckpoint(const Error& error) const;
 
   Store& store_;
   const DefinitionCodec codec_;

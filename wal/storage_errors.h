@@ -77,6 +77,9 @@ inline constexpr ErrorText kOnlyInMemory = Storage(
     "it before then");
 inline constexpr ErrorText kCheckpointFailed =
     Storage("A checkpoint failed, and will be tried again. The log still holds everything. {}");
+inline constexpr ErrorText kNoCheckpoint = Storage(
+    "The checkpoint has been deleted, and another could not be written. Until one is, the data is "
+    "only in memory, and goes when this process ends. {}");
 
 // While open.
 

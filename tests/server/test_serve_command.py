@@ -160,6 +160,20 @@ def test_an_idle_server_replaces_a_deleted_checkpoint_and_then_survives_a_kill(
     assert tables == [TABLE["TableName"]]
 
 
+def test_a_checkpoint_that_cannot_be_replaced_is_reported_as_a_loss(start_server, tmp_path):
+    server = start_server("--data-dir", tmp_path)
+    succeed(server.url, "CreateTable", TABLE)
+    item = {TABLE["KeySchema"][0]["AttributeName"]: {"S": "a"}, "pad": {"S": "x" * 100_000}}
+    succeed(server.url, "PutItem", {"TableName": TABLE["TableName"], "Item": item})
+    succeed(server.url, "Stator.Checkpoint", {})
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (50_000, 50_000))
+    [checkpoint] = tmp_path.glob("*.checkpoint")
+    checkpoint.unlink()
+    server.stop()
+    assert "the data is only in memory" in server.stderr
+    assert "still holds everything" not in server.stderr
+
+
 def test_without_a_data_folder_it_writes_no_file(start_server, tmp_path):
     server = start_server(cwd=tmp_path)
     succeed(server.url, "CreateTable", TABLE)

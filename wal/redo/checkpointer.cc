@@ -1,12 +1,14 @@
 #include "wal/redo/checkpointer.h"
 
 #include <algorithm>
+#include <string>
 #include <utility>
 
 #include "core/try.h"
 #include "wal/checkpoint_writer.h"
 #include "wal/folder_layout.h"
 #include "wal/redo/record.h"
+#include "wal/storage_errors.h"
 
 namespace stator {
 
@@ -106,13 +108,20 @@ void Checkpointer::NoteChurn(uint64_t bytes) {
 
 void Checkpointer::Start(std::function<void(const Error&)> on_failure) {
   on_failure_ = std::move(on_failure);
-  const auto look = [this] {
-    Status status = ReplaceIfGone();
-    if (status.ok() && churn_until_look_ <= 0) status = CheckpointIfDue();
+  // A try writes the whole database, so each failure doubles the number of looks until the next.
+  auto look = [this, wait = 0, waited = 0]() mutable {
+    constexpr int kLongestWait = 60;
+    if (waited++ < wait) return;
+    const Status replaced = ReplaceIfGone();
+    wait = replaced.ok() ? 0 : std::min(2 * wait + 1, kLongestWait);
+    waited = 0;
+    const Status status = replaced.ok() && churn_until_look_ <= 0 ? CheckpointIfDue() : replaced;
     if (status.ok()) return;
     // A failure of the log itself is the log's to report, and the loss of the folder is one.
     log_.LookForSegment();
-    if (log_.failure().ok()) on_failure_(status.error());
+    if (!log_.failure().ok()) return;
+    const std::string& cause = status.error().message;
+    on_failure_(replaced.ok() ? errors::kCheckpointFailed(cause) : errors::kNoCheckpoint(cause));
   };
   // While its checkpoint is deleted, a kill would lose the database. So that must not last long.
   watcher_ = wal::StartRepeater(look, std::chrono::seconds(1));
@@ -122,7 +131,9 @@ void Checkpointer::Start(std::function<void(const Error&)> on_failure) {
 void Checkpointer::Stop() {
   if (watcher_ == nullptr) return;
   watcher_.reset();
-  if (const Status whole = ReplaceIfGone(); !whole.ok()) on_failure_(whole.error());
+  if (const Status whole = ReplaceIfGone(); !whole.ok()) {
+    on_failure_(errors::kNoCheckpoint(whole.error().message));
+  }
 }
 
 }  // namespace stator
