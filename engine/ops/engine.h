@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "engine/ops/table_definition.h"
@@ -25,8 +26,9 @@ class Hooks {
   // Every call ends here, with no latch held, whether or not it got as far as BeforeCall.
   // If this fails, that is what the caller is told in place of `outcome`.
   virtual Status AfterCall(Call& call, const Status& outcome) = 0;
-  // A Transaction, which is no call, is about to commit. It holds no latch.
-  virtual void BeforeCommit() = 0;
+  // A Transaction, which is no call, is about to commit. It holds no latch. Its tables have caught
+  // up to `due`, which Store::BeforeOperation gave.
+  virtual void BeforeCommit(std::optional<Timestamp> due) = 0;
 
   // The older copy of `table` that an eventually consistent read is to see, or null.
   virtual std::shared_ptr<const Table> ChooseSnapshot(const Table& table) = 0;

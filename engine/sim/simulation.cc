@@ -48,9 +48,8 @@ Status Simulation::AfterCall(Call& call, const Status& outcome) {
   return faults.any() ? faults.StrikeAfter(call) : Status();
 }
 
-void Simulation::BeforeCommit() {
-  if (read_lag.is_on())
-    read_lag.Remember(*engine_.store, clock(), engine_.store->BeforeOperation());
+void Simulation::BeforeCommit(std::optional<Timestamp> due) {
+  if (read_lag.is_on()) read_lag.Remember(*engine_.store, clock(), due);
 }
 
 std::shared_ptr<const Table> Simulation::ChooseSnapshot(const Table& table) {

@@ -62,7 +62,7 @@ class Simulation final : public Hooks {
 
   Status BeforeCall(Call& call) override;
   Status AfterCall(Call& call, const Status& outcome) override;
-  void BeforeCommit() override;
+  void BeforeCommit(std::optional<Timestamp> due) override;
   std::shared_ptr<const Table> ChooseSnapshot(const Table& table) override;
   Status Admit(Call& call, std::span<const Bill> bills, Billing billing) override;
 

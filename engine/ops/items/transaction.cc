@@ -133,9 +133,9 @@ Status Transaction::Commit() {
   const ProcessGuard::Scope scope(state->engine->store->process_guard());
   STATOR_TRY(scope.Check());
   // BeforeCommit must find the transaction's tables caught up.
-  if (state->engine->store->BeforeOperation())
-    STATOR_TRY(state->Run({}, [](OperationContext&) { return Status(); }));
-  state->engine->hooks->BeforeCommit();
+  const std::optional<Timestamp> due = state->engine->store->BeforeOperation();
+  if (due) STATOR_TRY(state->Run({}, [](OperationContext&) { return Status(); }));
+  state->engine->hooks->BeforeCommit(due);
   return state->Run(
       {}, [&](OperationContext& context) { return state->optimistic.TryCommit(context); });
 }
