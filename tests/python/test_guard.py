@@ -115,6 +115,13 @@ def test_another_http_library_cannot_ask_a_proxy_for_an_aws_host(outside, monkey
     assert "b.s3.aws.test" in outside.seen.pop()
 
 
+def test_a_guarded_send_takes_its_keywords():
+    context = ssl.create_default_context()
+    idle = context.wrap_socket(socket.socket(), server_hostname="a.test")
+    with idle, mock_dynamodb(), pytest.raises(BrokenPipeError):
+        idle.send(data=b"x", flags=0)
+
+
 def test_an_aws_host_cannot_be_reached_through_a_socks_or_an_https_proxy():
     host, context = "b.s3.amazonaws.com", ssl.create_default_context()
     client, proxy = socket.socketpair()

@@ -124,10 +124,10 @@ def _begin_tls(original: Any, *args: Any, **kwargs: Any) -> Any:
     return original(*args, **kwargs)
 
 
-def _send(original: Any, connection: Any, data: Any, *args: Any) -> Any:
+def _send(original: Any, connection: Any, data: Any, *args: Any, **kwargs: Any) -> Any:
     if _scopes.latest() and (asked := _ASKS_PROXY.match(data)):
         _check_host(asked[1] or asked[2])
-    return original(connection, data, *args)
+    return original(connection, data, *args, **kwargs)
 
 
 def _check_host(host: str | bytes | None) -> None:
