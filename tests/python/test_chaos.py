@@ -256,6 +256,25 @@ def test_each_bug_is_reported_with_its_call_and_fault(run, flags):
     )
 
 
+def test_an_expression_in_another_of_the_applications_modules_is_its_own(run, tmp_path):
+    (tmp_path / "schema.py").write_text(
+        'MORE = dict(UpdateExpression="ADD stock :more", ExpressionAttributeValues={":more": 5})'
+    )
+    (tmp_path / "stocks.py").write_text(
+        "import schema, shop\ndef add(key): shop.table.update_item(Key=key, **schema.MORE)"
+    )
+    source = """
+        import shop, stocks
+
+        def test(stator):
+            stocks.add({"id": "a"})
+            assert shop.get("a")["stock"] == 5
+    """
+    done = run(source, "--stator-chaos")
+    assert done.returncode == 1, done.stdout
+    assert "Decimal('10') == 5" in done.stdout
+
+
 def test_a_report_says_how_to_repeat_it(run):
     report = run(BUGGY, "--stator-chaos", "-k", "test_retry").stdout
     test, flag = shlex.split(re.search("repeat: pytest (.*)", report)[1])

@@ -19,7 +19,7 @@ import linecache
 import re
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from types import CodeType, FrameType
@@ -63,10 +63,10 @@ class Place:
 
     def words(self) -> set[str]:
         """Those that may name an attribute. The application's must be near, or unmistakable."""
-        near = lines = [re.sub(r"^\s*# .*", "", line) for line in linecache.getlines(self.file)]
+        near = _code_in(self.file)
         if self.author == Caller.APPLICATION:
-            near = lines[max(self.line - _NEAR_LINES, 0) : self.line + _NEAR_LINES]
-        return {*re.findall(r"\w+", "".join(near)), *_SPELLED_OUT.findall("".join(lines))}
+            near = near[max(self.line - _NEAR_LINES, 0) : self.line + _NEAR_LINES]
+        return {*re.findall(r"\w+", "".join(near)), *_spelled_out_in(self.file)}
 
 
 @dataclass(frozen=True)
@@ -85,18 +85,20 @@ class Strike:
         """What the reports of one weakness have in common, whichever test they come from."""
         return f"{self.fault} at {self.places[0].text} ({self.request.partition(' ')[0]})"
 
-    def is_passed_on(self) -> bool:
+    def is_passed_on(self, root: Path) -> bool:
         """Whether the application only passed on the test's own expression or transaction.
 
-        Then the test names the write's attributes, and the application's code on the stack names
-        neither those nor its placeholders.
+        Then the test names the write's attributes, and the application names neither those nor its
+        placeholders, whether on the stack or in another of its modules.
         """
         is_callers = self.fault in ("ErrorAfterWrite", "TransactionConflict")
         if not is_callers or self.caller != Caller.APPLICATION:
             return False
         words = _words_of(json.loads(self.request.partition(" ")[2]))
         namers = {each.author for each in self.places if words & each.words()}
-        return bool(namers) and Caller.APPLICATION not in namers
+        if not namers or Caller.APPLICATION in namers:
+            return False
+        return not any(words & _spelled_out_in(file) for file in _application_files(root))
 
 
 def _telling(method: Callable[..., Any]) -> Any:
@@ -290,6 +292,25 @@ def _words_of(request: dict[str, Any]) -> set[str]:
         words.update(used, (part.get("ExpressionAttributeNames", {}).get(w, w) for w in used))
         words.update(part.get("Expected", ()), part.get("AttributeUpdates", ()))
     return words
+
+
+def _code_in(file: str) -> list[str]:
+    return [re.sub(r"^\s*# .*", "", line) for line in linecache.getlines(file)]
+
+
+@functools.cache
+def _spelled_out_in(file: str) -> set[str]:
+    return set(_SPELLED_OUT.findall("".join(_code_in(file))))
+
+
+def _application_files(root: Path) -> Iterator[str]:
+    """The project's modules that have been imported, but for its tests."""
+    for module in list(sys.modules.values()):
+        file = inspect.getattr_static(module, "__file__", None)
+        if isinstance(file, str) and file.endswith(".py") and "site-packages" not in file:
+            path = _relative(file, root)
+            if path != file and not _TEST_FILE.search(path):
+                yield file
 
 
 @functools.cache

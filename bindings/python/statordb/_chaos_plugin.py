@@ -145,7 +145,7 @@ def _rerun(item: pytest.Item, first: Run) -> _Verdict:
         if attempt(None):
             return {"tally": {"unrepeatable": 1}, "findings": {}, "excused": []}
         failure = attempt(strike)  # A test that fails now and then by itself is not blamed.
-        if failure and strike.is_passed_on():
+        if failure and strike.is_passed_on(item.config.rootpath):
             excused.add(strike.finding)
         elif failure:
             findings[strike.finding] = _describe(item, strike, failure)

@@ -32,30 +32,43 @@ function wordsOf(request) {
   return new Set(words);
 }
 
+/** @param {string} file */
+function codeIn(file) {
+  return existsSync(file) ? readFileSync(file, "utf8").replace(COMMENT_LINE, "") : "";
+}
+
+/** @param {string} code @returns {string[]} */
+function spelledOutIn(code) {
+  return code.match(SPELLED_OUT) ?? [];
+}
+
 /**
  * Those that may name an attribute. Given a line, they must be near it or unmistakable.
  * @param {{file: string, line?: number}} place
  */
 function wordsAt({ file, line }) {
-  const text = existsSync(file) ? readFileSync(file, "utf8").replace(COMMENT_LINE, "") : "";
+  const text = codeIn(file);
   const range = line ? [Math.max(line - NEAR_LINES, 0), line + NEAR_LINES] : [];
   const near = text.split("\n").slice(...range);
-  return [...(near.join(" ").match(/\w+/g) ?? []), ...(text.match(SPELLED_OUT) ?? [])];
+  return [...(near.join(" ").match(/\w+/g) ?? []), ...spelledOutIn(text)];
 }
 
 /**
  * Whether the application only passed on the test's own expression or transaction. Then the test
- * names the write's attributes, and the application's code on the stack names neither those nor its
- * placeholders.
+ * names the write's attributes, and the application names neither those nor its placeholders,
+ * whether on the stack or in another of its files.
  * @param {import("./chaos.js").Strike} strike
+ * @param {import("./origin.js").Origins} origins
  */
-function isPassedOn({ fault, request = "", origin }) {
+function isPassedOn({ fault, request = "", origin }, origins) {
   const isCallers = fault === "ErrorAfterWrite" || fault === "TransactionConflict";
   if (!isCallers || !origin?.isApplication) return false;
   const words = wordsOf(JSON.parse(request.slice(request.indexOf(" "))));
   const namesOne = (/** @type {{file: string}} */ at) => wordsAt(at).some((one) => words.has(one));
   const isInTest = origin.testFiles.some((file) => namesOne({ file }));
-  return isInTest && !origin.applicationLines.some(namesOne);
+  if (!isInTest || origin.applicationLines.some(namesOne)) return false;
+  const spelled = origins.applicationFiles().flatMap((file) => spelledOutIn(codeIn(file)));
+  return !spelled.some((one) => words.has(one));
 }
 
 /** An assignment, past a getter. @param {object} object @param {string} name @param {any} value */

@@ -311,7 +311,7 @@ class Chaos {
       // A test that fails now and then by itself is not blamed.
       const failure = await this.#attempt(test, first, strike);
       if (!failure) continue;
-      if (isPassedOn(strike)) excused.add(finding);
+      if (isPassedOn(strike, this.#origins)) excused.add(finding);
       else findings.set(finding, this.#describe(test, strike, failure));
     }
     this.#findings.push(...findings.keys());

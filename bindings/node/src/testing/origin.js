@@ -6,12 +6,14 @@
 // only under chaos.
 
 const { createHook, executionAsyncResource } = require("node:async_hooks");
+const { readdirSync } = require("node:fs");
 const path = require("node:path");
 const { fileURLToPath } = require("node:url");
 
 const OWN_FOLDER = path.dirname(__dirname);
 const LIBRARY = /[\\/]node_modules[\\/]/;
 const TEST_FILE = /(^|[\\/])(__)?(tests?|specs?)(__)?[\\/]|[.-](test|spec)\.\w+$/;
+const NOT_SOURCE = /^(\.|node_modules$|coverage$)/;
 const FRAME = /^\s*at (?:async )?(?:.*? \()?(.+):(\d+):\d+\)?$/;
 
 /**
@@ -76,6 +78,16 @@ class Origins {
   author() {
     const file = callers().find((each) => !LIBRARY.test(each));
     return file && (this.#isTest(file) ? "test" : "application");
+  }
+
+  /** The project's source files, but for its tests. @returns {string[]} */
+  applicationFiles(folder = this.#root) {
+    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+      const file = path.join(folder, entry.name);
+      if (NOT_SOURCE.test(entry.name) || this.#isTest(file)) return [];
+      if (entry.isDirectory()) return this.applicationFiles(file);
+      return /\.[cm]?[jt]sx?$/.test(file) ? [file] : [];
+    });
   }
 
   /** @param {object} resource */
