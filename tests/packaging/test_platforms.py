@@ -13,6 +13,8 @@ import pytest
 from tests.packaging.commands import PORTABLE, ROOT, conda, run
 
 QEMU = ["qemu-aarch64", "-L", str(PORTABLE / "base-aarch64")]
+# qemu ignores limits on memory.
+NOT_UNDER_QEMU = "--gtest_filter=-*.TheDefaultLimitIsHalfOfAResourceLimit:OutOfMemory.AFullHeap*"
 JOBS = os.cpu_count()
 OUR_TARGETS = ("stator_", "cp312-abi3")
 
@@ -37,7 +39,7 @@ def newest():
 @pytest.mark.parametrize("folder", ["core", "index", "wal", "txn", "engine", "wire", "tools"])
 def test_the_cpp_tests_pass_on_aarch64(folder):
     build(PORTABLE / "aarch64", f"{folder}_test")
-    run(*QEMU, PORTABLE / f"aarch64/tests/{folder}_test", "--gtest_brief=1")
+    run(*QEMU, PORTABLE / f"aarch64/tests/{folder}_test", "--gtest_brief=1", NOT_UNDER_QEMU)
 
 
 def test_the_wire_cases_pass_on_aarch64(tmp_path):
