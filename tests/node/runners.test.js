@@ -24,7 +24,7 @@ for (const [runner, command] of Object.entries(COMMANDS)) {
     test("gives each test a fork of the seed", async () => {
       const { code, output } = await shell(command);
       assert.equal(code, 0, output);
-      assert.match(output, /Tests:? +29 passed/);
+      assert.match(output, /Tests:? +30 passed/);
     });
 
     test("chaos finds each weakness and nothing else, and says how to repeat it", async () => {
@@ -42,8 +42,8 @@ for (const [runner, command] of Object.entries(COMMANDS)) {
         PartialBatch: "batchWrite",
       };
       assert.deepEqual(Object.fromEntries(found), weak, output);
-      assert.match(output, /Tests:? +4 failed\W+13 passed/);
-      assert.match(output, /Faults that broke a test: 4. Tests not judged.*: 1./);
+      assert.match(output, /Tests:? +5 failed\W+13 passed/);
+      assert.match(output, /Faults that broke a test: 5. Tests not judged.*: 1./);
       assert.match(output, /each broke:\n +1 {2}ErrorAfterWrite at shop.js:\d+ \(UpdateItem\)/);
       assert.match(output, /own write:\n +1 {2}ErrorAfterWrite at shop.js:\d+/);
 

@@ -9,6 +9,10 @@ describe("weak", () => {
     await shop.charge();
     expect((await read("a")).n).toBe(1);
   });
+  test("restock", async () => {
+    await shop.restock();
+    expect((await read("a")).stock).toBe(5);
+  });
   test("firstPage", async () => expect(await shop.firstPage()).toBe(2));
   test("rename", async () => expect(await shop.rename("z")).toBe("z"));
   test("saveOnce", async () => {

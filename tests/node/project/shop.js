@@ -3,6 +3,8 @@
 const { DynamoDB, paginateScan } = require("@aws-sdk/client-dynamodb");
 const { DynamoDBDocument } = require("@aws-sdk/lib-dynamodb");
 
+const { restocking } = require("./schema.js");
+
 const client = new DynamoDB({ region: "local", endpoint: "https://127.0.0.1:1" });
 const documents = DynamoDBDocument.from(client);
 const TableName = "Shop";
@@ -20,6 +22,7 @@ const shop = {
   put: (id) => documents.put({ TableName, Item: { id } }),
   get: async (id) => (await documents.get({ TableName, Key: { id } })).Item,
   charge: () => documents.update(adding),
+  restock: () => documents.update({ TableName, Key: { id: "a" }, ...restocking }),
   chargeWithToken: () =>
     documents.transactWrite({ TransactItems: [{ Update: adding }] }).catch(shop.chargeWithToken),
   async firstPage() {
