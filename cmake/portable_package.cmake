@@ -5,6 +5,13 @@
 #   STATOR_PYTHONS   a folder that holds python3.10/ and so on. Their headers serve any 64-bit Linux
 #   STATOR_LIBGCC    the target's libgcc_s.so.1
 
+# Most of an idle server's memory is its code, so the batches that are never hot are kept small.
+foreach(batch commands tools_inspector_ tools_map_ tools_storage_ tools_transfer_copy_)
+  set_source_files_properties(
+    ${PROJECT_BINARY_DIR}/CMakeFiles/stator_tools.dir/Unity/unity_${batch}_cxx.cxx
+    PROPERTIES COMPILE_OPTIONS -Os)
+endforeach()
+
 file(CONFIGURE OUTPUT module.map CONTENT "{ global: PyInit__native; local: *; };\n")
 stator_find_sources(module_sources bindings/python/native)
 set(nanobind_source ${STATOR_NANOBIND}/src/nb_combined.cpp)

@@ -97,6 +97,7 @@ def test_auditwheel_accepts_the_wheel(tag, machine):
         assert notices(archive.namelist()) >= IN_NATIVE_BUILDS | {"nanobind", "robin-map"}
         [module] = [name for name in archive.namelist() if name.endswith(".so")]
         assert b"mimalloc: " in archive.read(module)
+        assert b"libicu" not in archive.read(module)
 
 
 @pytest.mark.parametrize("python", PYTHONS)
