@@ -25,7 +25,7 @@ TEST_PACKAGES=("${BUILD_PACKAGES[@]}" libgtest-dev libgmock-dev make python3-ven
   librapidcheck-dev ca-certificates awscli)
 BENCH_PACKAGES=(libbenchmark-dev liblmdb-dev librocksdb-dev libsqlite3-dev)
 LINT_PACKAGES=(git clang-format shellcheck python3-venv ca-certificates)
-CLANG_PACKAGES=(clang libclang-rt-dev llvm)
+CLANG_PACKAGES=(clang libclang-rt-dev lld llvm)
 # What cmake/source_libraries.cmake compiles.
 SOURCE_PACKAGES=(abseil icu libmd simdjson yaml-cpp zlib)
 

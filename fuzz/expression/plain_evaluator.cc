@@ -183,6 +183,7 @@ Value PartsOf(ValueView value, expr::Path& here, std::span<const expr::Path> wan
 bool PlainlyHolds(const expr::Node& condition, ValueView item) {
   if (condition.op < Op::kNot) {
     std::vector<Value> values;
+    values.reserve(condition.operands.size());
     for (const expr::Node& operand : condition.operands) values.push_back(ValueOf(operand, item));
     return Passes(condition.op, values);
   }

@@ -177,7 +177,7 @@ Result<Field> Field::ParseOwnFormat(std::string_view text, const std::string& fi
   }
   STATOR_ASSIGN(const NodePtr document, ParseDocument(text, file));
   STATOR_TRY(CheckIsPlain(*document));
-  const Field root(Resolver::Literal(), document, name, Place::StartOf(file));
+  Field root(Resolver::Literal(), document, name, Place::StartOf(file));
   if (root.exists()) return root;
   return root.Refusal("it is empty. " + std::string(if_empty));
 }

@@ -140,6 +140,7 @@ Status PlanReads(const Statement& select, const Table& table, const Index& index
 // An index must be told which attributes are wanted, since it may not hold them.
 Result<expr::Projection> AttributesOfColumns(const Statement& select) {
   std::vector<expr::Path> paths;
+  paths.reserve(select.columns.size());
   for (const auto& column : select.columns) {
     paths.push_back(expr::PathTo(expr::AttributeOf(column.path)));
   }

@@ -143,6 +143,7 @@ std::vector<size_t> CapacityModel::CountPartitions(const Table& table) {
   TableModel& model = ModelOf(table, now);
   model.AdvanceTo(now);
   std::vector<size_t> counts;
+  counts.reserve(model.resources.size());
   for (const ResourceModel& resource : model.resources) {
     counts.push_back(resource.map().partitions().size());
   }

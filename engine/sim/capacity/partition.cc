@@ -45,6 +45,7 @@ std::optional<StoredPosition> PositionSample::ChooseCut(const PositionSample& la
                                                         bool may_split_key) const {
   if (positions_.empty() || later.positions_.empty()) return std::nullopt;
   std::vector<Position> sorted;
+  sorted.reserve(positions_.size());
   for (const StoredPosition& position : positions_) sorted.push_back(position.view());
   std::sort(sorted.begin(), sorted.end());
   const Position median = sorted[sorted.size() / 2];

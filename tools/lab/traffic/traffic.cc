@@ -59,6 +59,7 @@ QueryRequest MakeQuery(const Design& design, const Action& action, const ItemSou
   const KeyDesign& key = design.KeyOf(action);
   Placeholders placeholders;
   std::vector<std::string> terms;
+  terms.reserve(key.partition_key.size());
   for (const std::string& name : key.partition_key) {
     terms.push_back(placeholders.Term(source, source.kind().Find(name).value(), "="));
   }
@@ -78,6 +79,7 @@ QueryRequest MakeQuery(const Design& design, const Action& action, const ItemSou
 UpdateItemRequest MakeUpdate(const Design& design, const Action& action, const ItemSource& source) {
   Placeholders placeholders;
   std::vector<std::string> terms;
+  terms.reserve(action.set.size());
   for (const size_t attribute : action.set) {
     terms.push_back(placeholders.Term(source, attribute, "="));
   }

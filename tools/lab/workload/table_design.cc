@@ -29,6 +29,7 @@ KeyDesign KeyFrom(const std::string& name, const std::vector<KeySchemaElement>& 
 
 std::vector<KeySchemaElement> KeySchemaOf(const KeyDesign& key) {
   std::vector<KeySchemaElement> schema;
+  schema.reserve(key.partition_key.size() + key.sort_key.size());
   for (const std::string& name : key.partition_key) schema.push_back({name, KeyType::kHash});
   for (const std::string& name : key.sort_key) schema.push_back({name, KeyType::kRange});
   return schema;

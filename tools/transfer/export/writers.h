@@ -15,7 +15,7 @@
 #include "tools/output/terminal.h"
 #include "wal/posix/file.h"
 
-struct z_stream_s;
+struct z_stream_s;  // NOLINT(readability-identifier-naming): zlib names it.
 
 namespace stator::app::exporting {
 

@@ -14,6 +14,7 @@ constexpr const char* kInsertC1 = "INSERT INTO orders VALUE {'pk': 'c', 'sk': 1}
 
 std::vector<std::string> MemberCodes(const BatchExecuteStatementResponse& batch) {
   std::vector<std::string> codes;
+  codes.reserve(batch.responses.size());
   for (const auto& member : batch.responses) {
     codes.push_back(member.error ? member.error->code : "");
   }

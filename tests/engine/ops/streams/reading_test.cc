@@ -71,6 +71,7 @@ TEST_F(StreamReadingTest, ATablesNewStreamIsListedLastWhateverTheClockDoes) {
   }
   const ListStreamsResponse response = *db.ListStreams({"orders"});
   std::vector<std::string> listed;
+  listed.reserve(response.streams.size());
   for (const auto& stream : response.streams) listed.push_back(stream.stream_arn);
   EXPECT_EQ(listed, made);
 }

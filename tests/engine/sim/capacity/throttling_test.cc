@@ -37,6 +37,7 @@ class ThrottlingTest : public CapacityTest {
 
   static std::vector<std::string> CodesOf(const Error& error) {
     std::vector<std::string> codes;
+    codes.reserve(error.cancellation_reasons.size());
     for (const CancellationReason& reason : error.cancellation_reasons) {
       codes.push_back(reason.code);
     }
