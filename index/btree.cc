@@ -234,7 +234,9 @@ void Cursor::PrefetchAhead() {
     const int sibling = path_[1].index + step_;
     if (sibling >= 0 && sibling < parent->size()) Node::Prefetch(parent->child(sibling));
   }
-  for (int i = 0; i < here; ++i) Blob::Prefetch(leaf_->item(index_ + i * step_));
+  const int at_once = std::min(here, kLookAhead);
+  for (int i = 0; i < at_once; ++i) Blob::Prefetch(leaf_->item(index_ + i * step_));
+  to_prefetch_ = here - at_once;
 }
 
 void Cursor::LeaveLeaf() {

@@ -59,9 +59,9 @@ class Cursor {
  public:
   static constexpr int64_t kAll = INT64_MAX;
 
-  // Each item is an allocation of its own, so on entering a leaf the cursor starts to load all of
-  // its items at once, and the next leaf. If the caller is likely to stop after `expected` items,
-  // it loads no more than those. That is only a hint.
+  // Each item is an allocation of its own, so the cursor starts to load it some steps early, and
+  // the next leaf too. If the caller is likely to stop after `expected` items, it loads no more
+  // than those. That is only a hint.
   Cursor(const BTree& tree, const KeyRange& range, Direction direction, int64_t expected = kAll);
 
   bool done() const { return leaf_ == nullptr; }
@@ -70,10 +70,13 @@ class Cursor {
 
   void Next() {
     index_ += step_;
-    if (index_ == limit_) LeaveLeaf();
+    if (index_ == limit_) return LeaveLeaf();
+    if (to_prefetch_-- > 0) Blob::Prefetch(leaf_->item(index_ + (kLookAhead - 1) * step_));
   }
 
  private:
+  // A core has only so many loads under way at once, and asking for a whole leaf's is slower.
+  static constexpr int kLookAhead = 8;
   // Even with two children a node, that is more leaves than memory holds.
   static constexpr int kMaxLevels = 40;
 
@@ -100,7 +103,8 @@ class Cursor {
   Place stop_{};  // The gap where the range ends. No node, if it goes on to the tree's end.
   const Node* leaf_ = nullptr;
   int index_ = 0;
-  int limit_ = 0;  // One step past the last entry to visit in this leaf.
+  int limit_ = 0;        // One step past the last entry to visit in this leaf.
+  int to_prefetch_ = 0;  // In this leaf.
 };
 
 }  // namespace stator
