@@ -38,6 +38,8 @@ add_module(cp311-cp311 3.11)
 # nanobind can keep to the stable ABI from 3.12, so this serves every later Python.
 add_module(cp312-abi3 3.12 Py_LIMITED_API=0x030C0000)
 set_target_properties(cp312-abi3 PROPERTIES SUFFIX .abi3.so)
+# nanobind counts on Python.h for this, which leaves it out under the stable ABI.
+target_compile_options(cp312-abi3 PRIVATE -includecstdio)
 add_custom_target(modules DEPENDS cp310-cp310 cp311-cp311 cp312-abi3)
 
 set(licenses ${PROJECT_BINARY_DIR}/licenses)
