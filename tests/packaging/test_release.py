@@ -104,7 +104,7 @@ def test_auditwheel_accepts_the_wheel(tag, machine):
 def test_pip_finds_a_wheel_for_each_python(python, tmp_path):
     interpreter = conda(f"python{python}", f"python={python}") / "bin/python"
     run(interpreter, "-m", "venv", "--without-pip", tmp_path / "venv")
-    pip = [sys.executable, "-m", "pip", "--python", tmp_path / "venv/bin/python", "install"]
+    pip = [interpreter, "-m", "pip", "--python", tmp_path / "venv/bin/python", "install"]
     run(*pip, "--no-compile", "boto3", "pytest")
     run(*pip, "--no-index", "--find-links", DIST, "statordb")
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
