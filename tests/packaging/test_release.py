@@ -195,4 +195,5 @@ def test_npm_installs_the_package(tmp_path):
         assert notices(archive.getnames()) >= IN_EVERY_BUILD | {"emscripten", "musl"}
     project = shutil.copytree(ROOT / "examples", tmp_path / "examples") / "testing/vitest"
     run("npm", "install", "--ignore-scripts", "--save-dev", package, cwd=project)
-    assert re.search(r"Tests +\d+ passed", run("npm", "test", cwd=project))
+    output = run("npm", "test", cwd=project, env=os.environ | {"NO_COLOR": "1"})
+    assert re.search(r"Tests +\d+ passed", output)
