@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -39,7 +40,9 @@ def newest():
 @pytest.mark.parametrize("folder", ["core", "index", "wal", "txn", "engine", "wire", "tools"])
 def test_the_cpp_tests_pass_on_aarch64(folder):
     build(PORTABLE / "aarch64", f"{folder}_test")
-    run(*QEMU, PORTABLE / f"aarch64/tests/{folder}_test", "--gtest_brief=1", NOT_UNDER_QEMU)
+    program = PORTABLE / f"aarch64/tests/{folder}_test"
+    output = run(*QEMU, program, "--gtest_brief=1", NOT_UNDER_QEMU)
+    assert re.search(r"PASSED +\] [1-9]", output)
 
 
 def test_the_wire_cases_pass_on_aarch64(tmp_path):
