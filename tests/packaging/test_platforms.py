@@ -14,8 +14,8 @@ import pytest
 from tests.packaging.commands import PORTABLE, ROOT, conda, run
 
 QEMU = ["qemu-aarch64", "-L", str(PORTABLE / "base-aarch64")]
-# qemu ignores limits on memory.
-NOT_UNDER_QEMU = "--gtest_filter=-*.TheDefaultLimitIsHalfOfAResourceLimit:OutOfMemory.AFullHeap*"
+# qemu ignores limits on memory, and advice about it.
+NOT_UNDER_QEMU = "--gtest_filter=-*.TheDefaultLimitIsHalf*:OutOfMemory.AFullHeap*:HugePages.*"
 JOBS = os.cpu_count()
 OUR_TARGETS = ("stator_", "cp312-abi3")
 
@@ -32,7 +32,7 @@ def pass_wire_cases(folder):
 @pytest.fixture(scope="module")
 def newest():
     """The latest compiler and libraries, such as Homebrew's users get."""
-    libraries = "cli11 icu libabseil libboost-headers libcurl libdeflate libmd mimalloc simdjson"
+    libraries = "cli11 icu libabseil libboost-devel libcurl libdeflate libmd mimalloc simdjson"
     others = "xxhash yaml-cpp zlib clangxx libcxx-devel actionlint"
     return conda("newest", *libraries.split(), *others.split())
 
