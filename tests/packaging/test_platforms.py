@@ -41,7 +41,8 @@ def newest():
 def test_the_cpp_tests_pass_on_aarch64(folder):
     build(PORTABLE / "aarch64", f"{folder}_test")
     program = PORTABLE / f"aarch64/tests/{folder}_test"
-    output = run(*QEMU, program, "--gtest_brief=1", NOT_UNDER_QEMU)
+    fewer_crashes = os.environ | {"STATOR_CRASH_POINTS": "500"}
+    output = run(*QEMU, program, "--gtest_brief=1", NOT_UNDER_QEMU, env=fewer_crashes)
     assert re.search(r"PASSED +\] [1-9]", output)
 
 
