@@ -237,7 +237,7 @@ def test_an_endpoints_passing_troubles_are_waited_out(remote):
 def start_slow_import(stator, client, url, folder):
     """Gives the process, once it has written something."""
     client.create_table(**SCHEMA)
-    slow = {"Kind": "Latency", "Operation": "BatchWriteItem", "Seconds": 0.2}
+    slow = {"Kind": "Latency", "Operation": "BatchWriteItem", "Seconds": 0.6}
     succeed(url, "Stator.InjectFault", slow)
     write_files(folder, {"orders": MANY})
     command = [stator, "import", folder / "orders", "--endpoint", url]
