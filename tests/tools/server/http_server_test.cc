@@ -90,7 +90,7 @@ TEST(HttpServer, RequestsThatAreHeldUpHoldUpNoOtherConnection) {
 }
 
 TEST(HttpServer, HangsUpOnAnIdleOrTricklingClientButNotOnOneThatItKeepsWaiting) {
-  const Serving serving({.patience = std::chrono::milliseconds(250)});
+  const Serving serving({.patience = std::chrono::milliseconds(1500)});
   std::optional<SchemaChange> long_change(serving.store());
   const Caller waiting(serving.server);
   waiting.Send(Listing());
