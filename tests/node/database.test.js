@@ -115,7 +115,7 @@ test("a fault strikes as often as it is told to", async () => {
 
 test("a latency holds up its own reply, and not the thread", async () => {
   const { database, client, put, get } = await openShop();
-  database.injectFault("Latency", { operation: "Scan", seconds: 0.3 });
+  database.injectFault("Latency", { operation: "Scan", seconds: 3 });
   const controller = new AbortController();
   const scan = client.scan({ TableName }, { abortSignal: controller.signal });
   const first = await Promise.race([scan, put("a").then(() => get("a"))]);
