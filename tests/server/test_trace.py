@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -91,14 +92,18 @@ def mixed_request(dice):
     )
 
 
-def test_the_lab_charges_and_throttles_what_the_server_does(start_server, trace, replay):
-    server = start_server("--capacity", "aws", "--record", trace)
+def caller(server):
     http = urllib3.PoolManager()
 
     def call(target, request):
         headers = {"X-Amz-Target": target, "Content-Type": "application/x-amz-json-1.0"}
         return http.request("POST", server.url, body=json.dumps(request), headers=headers).json()
 
+    return call
+
+
+def test_the_lab_charges_and_throttles_what_the_server_does(start_server, trace, replay):
+    call = caller(start_server("--capacity", "aws", "--record", trace))
     call("Stator.FreezeClock", {})
     call("DynamoDB_20120810.CreateTable", table("Orders", "ByState"))
     call("DynamoDB_20120810.CreateTable", table("Events"))
@@ -120,6 +125,35 @@ def test_the_lab_charges_and_throttles_what_the_server_does(start_server, trace,
         assert units == pytest.approx(sum(t[f"{lane.title()}Units"] for t in asked), abs=0.1)
     assert aws["bottleneck"]["resource"] == "ByState"
     assert aws["bottleneck"]["key"] == "NEW"
+
+
+def test_equal_steps_of_the_clock_are_equal_in_a_recording(start_server, trace):
+    call = caller(start_server("--record", trace))
+    call("Stator.FreezeClock", {})
+    call("DynamoDB_20120810.CreateTable", table("Events"))
+    for _ in range(10):  # From each tenth of a microsecond.
+        call("Stator.AdvanceClock", {"Seconds": 1e-7})
+        for _ in range(20):
+            call("Stator.AdvanceClock", {"Seconds": 0.01})
+            call("DynamoDB_20120810.Scan", {"TableName": "Events"})
+    _, *scans = trace.read_text().splitlines()
+    times = [json.loads(each, parse_float=Decimal)["time"] for each in scans]
+    steps = {times[n] - times[n - 1] for n in range(200) if n % 20}
+    assert steps == {Decimal("0.01")}
+
+
+def test_a_replay_is_the_same_whenever_its_trace_began(replay):
+    # Each write leaves a debt that is paid off exactly as a later one comes.
+    limited = table("Orders") | {"OnDemandThroughput": {"MaxWriteRequestUnits": 100}}
+
+    def admitted(start):
+        writes = [put(round(start + n / 100, 6), id=n, kilobytes=n % 7) for n in range(600)]
+        report = replay(lines=[line(start, "CreateTable", limited), *writes])
+        return report["runs"][0]["aws"]["total"]["admitted"]
+
+    from_zero = admitted(0)
+    assert from_zero < 600
+    assert {admitted(1_772_357_400.000001 + n / 7) for n in range(3)} == {from_zero}
 
 
 def test_a_recording_defines_loaded_tables_and_leaves_out_invalid_requests(start_server, trace):

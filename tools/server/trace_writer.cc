@@ -97,8 +97,11 @@ bool TraceWriter::DefineNewTables(Database& database) {
 void TraceWriter::WriteLine(std::string_view operation, std::string_view request) {
   if (!status_.ok()) return;
   std::string line(kTraceStart);
-  absl::StrAppendFormat(&line, R"(%.6f,"operation":"%s","request":)",
-                        Seconds(time_.time_since_epoch()).count(), std::string(operation));
+  // In integers. By way of a double, equal steps of the clock would differ by a microsecond, and
+  // that is enough for a replay to throttle other requests.
+  const auto time = std::chrono::floor<std::chrono::microseconds>(time_.time_since_epoch()).count();
+  absl::StrAppendFormat(&line, R"(%d.%06d,"operation":"%s","request":)", time / std::micro::den,
+                        time % std::micro::den, std::string(operation));
   status_ = file_.Append(line.append(request).append("}\n"));
   if (!status_.ok()) ProgressLine::Say("warning: the trace ends here. " + status_.error().message);
 }

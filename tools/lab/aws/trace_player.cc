@@ -138,7 +138,9 @@ class TracePlayer {
     } else if (line.defines_a_table()) {
       outcome = Call(line);
     } else {
-      now_ = std::max(now_, line.time - start_);
+      // A double holds a time since 1970 to a microsecond, and any finer digits are noise.
+      const Seconds elapsed = std::chrono::round<std::chrono::microseconds>(line.time - start_);
+      now_ = std::max(now_, elapsed);
       outcome = stage_.Send(now_, KindOf(line), [&] { return Call(line); }).status();
     }
     if (outcome.ok()) return !stage_.has_seen_enough();
