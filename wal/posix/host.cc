@@ -131,10 +131,20 @@ class PosixFolder final : public Folder {
   Status Lock() override { return folder_.Lock(); }
 
   Result<FileId> Identify(const std::string& name) override {
+    const std::string file_path = absolute_path_ + name;
+#ifdef __linux__
+    // Not stat. Once a file's times have been asked for, Linux gives its next write a time of its
+    // own, and storing that makes a synced write 40% slower.
+    struct statx facts {};
+    if (statx(AT_FDCWD, file_path.c_str(), 0, STATX_INO, &facts) == 0) {
+      return FileId{uint64_t{facts.stx_dev_major} << 32 | facts.stx_dev_minor, facts.stx_ino};
+    }
+#else
     struct stat facts {};
-    if (stat((absolute_path_ + name).c_str(), &facts) == 0) {
+    if (stat(file_path.c_str(), &facts) == 0) {
       return FileId{static_cast<uint64_t>(facts.st_dev), facts.st_ino};
     }
+#endif
     if (errno == ENOENT || errno == ENOTDIR) return FileId();
     return FailureTo("examine", PathOf(name));
   }
