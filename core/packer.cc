@@ -122,6 +122,10 @@ void Packer::Close(Container container) {
 
 Item Packer::FinishItem() {
   SortEntries(0);
+  return FinishSortedItem();
+}
+
+Item Packer::FinishSortedItem() {
   Item item = Blob::Make(bytes_.view());
   bytes_.Truncate(0);
   return item;

@@ -32,6 +32,9 @@ class Packer {
   // two that are the same is kept.
   void AddName(std::string_view name);
 
+  // Names with their values, packed already.
+  void AddEntries(std::string_view packed) { bytes_.Append(packed); }
+
   void Add(ValueView value);
   void AddString(std::string_view text);
   void AddBinary(std::string_view bytes);
@@ -46,8 +49,9 @@ class Packer {
   void Close(Container container);
 
   // These leave the packer empty, and keep its buffer for the next use.
-  Item FinishItem();    // After any number of names and values.
-  Value FinishValue();  // After exactly one value.
+  Item FinishItem();        // After any number of names and values.
+  Item FinishSortedItem();  // The same, if the names came in order and none came twice.
+  Value FinishValue();      // After exactly one value.
 
  private:
   void AddScalar(Type type, std::string_view payload);

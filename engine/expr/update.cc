@@ -15,6 +15,7 @@
 #include <span>
 #include <utility>
 
+#include "core/bytes.h"
 #include "core/error_text.h"
 #include "core/limits.h"
 #include "core/measure.h"
@@ -77,6 +78,26 @@ Rewriter::Actions TakeRun(Rewriter::Actions& actions, size_t depth) {
   return run;
 }
 
+// Removes and returns the leading packed entries whose names are lower than `name`.
+std::string_view TakeEntriesBefore(std::string_view name, std::string_view& entries) {
+  size_t size = 0;
+  const char* at = entries.data();
+  while (size < entries.size() && CompareBytes(ReadNamedValue(at).name, name) < 0) {
+    size = at - entries.data();
+  }
+  return std::exchange(entries, entries.substr(size)).substr(0, size);
+}
+
+// Removes the first of the packed entries if it has this name, and returns its value.
+ValueView TakeEntryNamed(std::string_view name, std::string_view& entries) {
+  if (entries.empty()) return {};
+  const char* at = entries.data();
+  const NamedValue first = ReadNamedValue(at);
+  if (!SameBytes(first.name, name)) return {};
+  entries.remove_prefix(at - entries.data());
+  return first.value;
+}
+
 // Calls `emit` for each member of the set `members` that the set `excluded` lacks.
 template <typename Emit>
 void ForEachMemberNotIn(ValueView members, ValueView excluded, const Emit& emit) {
@@ -89,22 +110,17 @@ void ForEachMemberNotIn(ValueView members, ValueView excluded, const Emit& emit)
 
 Result<Item> Rewriter::Rewrite(Actions actions) {
   STATOR_TRY(MergeEntries(old_item_, actions, 0));
-  return packer_.FinishItem();
+  return packer_.FinishSortedItem();
 }
 
 Status Rewriter::MergeEntries(ValueView map, Actions actions, size_t depth) {
-  for (const auto& [name, value] : Entries(map)) {
-    while (!actions.empty() && actions[0].path[depth].name < name) {
-      STATOR_TRY(Replace({}, TakeRun(actions, depth), depth));
-    }
-    if (!actions.empty() && actions[0].path[depth].name == name) {
-      STATOR_TRY(Replace(value, TakeRun(actions, depth), depth));
-    } else {
-      packer_.AddName(name);
-      packer_.Add(value);
-    }
+  std::string_view rest = Payload(map);
+  while (!actions.empty()) {
+    const std::string_view name = actions[0].path[depth].name;
+    packer_.AddEntries(TakeEntriesBefore(name, rest));
+    STATOR_TRY(Replace(TakeEntryNamed(name, rest), TakeRun(actions, depth), depth));
   }
-  while (!actions.empty()) STATOR_TRY(Replace({}, TakeRun(actions, depth), depth));
+  packer_.AddEntries(rest);
   return {};
 }
 

@@ -73,12 +73,13 @@ Result<std::optional<Item>> Perform(Call& call, const ItemWrite& write) {
   return attributes;
 }
 
-// The steps are inlined, as in RunGetItem.
+// The steps of these two are inlined, as in RunGetItem.
 [[gnu::flatten]] Result<WriteItemResponse> RunPutItem(Call& call, const PutItemRequest& request) {
   return WriteOneItem(call, WriteKind::kPut, request);
 }
 
-Result<WriteItemResponse> RunUpdateItem(Call& call, const UpdateItemRequest& request) {
+[[gnu::flatten]] Result<WriteItemResponse> RunUpdateItem(Call& call,
+                                                         const UpdateItemRequest& request) {
   return WriteOneItem(call, WriteKind::kUpdate, request);
 }
 

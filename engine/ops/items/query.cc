@@ -293,7 +293,7 @@ bool PageBuilder::Add(const Blob& entry) {
 
 [[gnu::noinline]] void PageBuilder::Examine(const Blob& entry) {
   const IndexLayout& layout = read_.index->layout();
-  // A local index holds the table's whole item, but is charged as if it held its projection.
+  // An entry that holds more than its index shows is charged for what is shown.
   bytes_ += layout.EntryBytes(entry);
   if (read_.fetches) fetched_bytes_ += WholeReadSteps(entry.size_bytes());
   if (!Passes(entry)) return;
