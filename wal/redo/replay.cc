@@ -16,9 +16,11 @@ Status ReplayWrite(const Step& step, Table& table) {
       return errors::kStoredItemLacksKey(table.name());
     }
   }
-  const KeyView key = table.KeyOf(item.view());
+  Lookup lookup = table.primary().StartLookup(table.KeyOf(item.view()));
+  lookup.Finish();
   const bool is_put = step.action == Step::Action::kPut;
-  Change change = table.Plan(key, table.primary().Find(key), is_put ? std::move(item) : Item());
+  Change change = table.Plan(lookup.key(), lookup.item(), is_put ? std::move(item) : Item());
+  change.lookup = &lookup;
   table.Apply(change);
   return {};
 }
