@@ -291,7 +291,7 @@ bool PageBuilder::Add(const Blob& entry) {
   return !is_full;
 }
 
-[[gnu::noinline]] void PageBuilder::Examine(const Blob& entry) {
+void PageBuilder::Examine(const Blob& entry) {
   const IndexLayout& layout = read_.index->layout();
   // An entry that holds more than its index shows is charged for what is shown.
   bytes_ += layout.EntryBytes(entry);
@@ -301,7 +301,7 @@ bool PageBuilder::Add(const Blob& entry) {
   if (read_.select != Select::kCount) page_.items.push_back(Shown(entry));
 }
 
-[[gnu::noinline]] void PageBuilder::EndAt(const Blob& entry) {
+void PageBuilder::EndAt(const Blob& entry) {
   const bool is_last = read_.partition && EndsRange(read_, read_.range, entry.view());
   if (!is_last) page_.last_evaluated_key = read_.index->layout().KeyItem(entry);
 }
@@ -323,8 +323,7 @@ Item PageBuilder::Shown(const Blob& entry) const {
   return holds_too_much ? layout.Project(entry) : entry.Share();
 }
 
-// The walk and the page's steps are inlined, as in RunGetItem.
-[[gnu::flatten]] Result<Page> Perform(Call& call, PageRead& read) {
+Result<Page> Perform(Call& call, PageRead& read) {
   Meter& meter = call.meter();
   PageBuilder builder(read);
   Item first;
