@@ -132,7 +132,7 @@ class PosixFolder final : public Folder {
 
   Result<FileId> Identify(const std::string& name) override {
     const std::string file_path = absolute_path_ + name;
-#ifdef __linux__
+#ifdef STATX_INO
     // Not stat. Once a file's times have been asked for, Linux gives its next write a time of its
     // own, and storing that makes a synced write 40% slower.
     struct statx facts {};
