@@ -131,12 +131,6 @@ Partition Index::CopyPartition(PartitionKey key) const {
 }
 
 Item Index::Put(KeyView key, Item item) {
-  Lookup lookup = StartLookup(key);
-  lookup.Finish();
-  return Put(lookup, std::move(item));
-}
-
-Item Index::PutFromRoot(KeyView key, Item item) {
   const Blob* const added = Blob::Of(item);
   Partition& partition =
       shards_[ShardOf(key.partition.hash)].FindOrAdd(key.partition, shard_count());
@@ -156,7 +150,7 @@ Item Index::Erase(KeyView key) {
 
 Item Index::Put(const Lookup& lookup, Item item) {
   const KeyView key = lookup.key();
-  if (lookup.own_partition() == nullptr) return PutFromRoot(key, std::move(item));
+  if (lookup.own_partition() == nullptr) return Put(key, std::move(item));
   CountChange(key, lookup.item(), Blob::Of(item));
   if (Node* const leaf = lookup.own_leaf()) {
     if (lookup.item() != nullptr) return leaf->ExchangeItem(lookup.position(), std::move(item));

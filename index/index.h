@@ -164,8 +164,6 @@ class Index {
  private:
   friend class Table;
 
-  // Adds the partition if it is new, and copies each shared node on the way.
-  Item PutFromRoot(KeyView key, Item item);
   // Either item may be null.
   void CountChange(KeyView key, const Blob* before, const Blob* after);
 
