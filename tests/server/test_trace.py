@@ -7,7 +7,8 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
-import urllib3
+
+from tests.server.raw_http import call, succeed
 
 ROOT = Path(__file__).parent.parent.parent
 
@@ -92,28 +93,18 @@ def mixed_request(dice):
     )
 
 
-def caller(server):
-    http = urllib3.PoolManager()
-
-    def call(target, request):
-        headers = {"X-Amz-Target": target, "Content-Type": "application/x-amz-json-1.0"}
-        return http.request("POST", server.url, body=json.dumps(request), headers=headers).json()
-
-    return call
-
-
 def test_the_lab_charges_and_throttles_what_the_server_does(start_server, trace, replay):
-    call = caller(start_server("--capacity", "aws", "--record", trace))
-    call("Stator.FreezeClock", {})
-    call("DynamoDB_20120810.CreateTable", table("Orders", "ByState"))
-    call("DynamoDB_20120810.CreateTable", table("Events"))
+    url = start_server("--capacity", "aws", "--record", trace).url
+    succeed(url, "Stator.FreezeClock")
+    succeed(url, "CreateTable", table("Orders", "ByState"))
+    succeed(url, "CreateTable", table("Events"))
     dice = random.Random(1)
     throttled = 0
     for _ in range(900):
-        call("Stator.AdvanceClock", {"Seconds": 0.01})
+        succeed(url, "Stator.AdvanceClock", {"Seconds": 0.01})
         operation, request = mixed_request(dice)
-        throttled += "Throttling" in json.dumps(call(f"DynamoDB_20120810.{operation}", request))
-    asked = [each["Traffic"] for each in call("Stator.Stats", {})["KeyStats"]]
+        throttled += "Throttling" in json.dumps(call(url, operation, request))
+    asked = [each["Traffic"] for each in succeed(url, "Stator.Stats")["KeyStats"]]
 
     aws = replay()["runs"][0]["aws"]
     assert throttled > 100
@@ -128,14 +119,14 @@ def test_the_lab_charges_and_throttles_what_the_server_does(start_server, trace,
 
 
 def test_equal_steps_of_the_clock_are_equal_in_a_recording(start_server, trace):
-    call = caller(start_server("--record", trace))
-    call("Stator.FreezeClock", {})
-    call("DynamoDB_20120810.CreateTable", table("Events"))
+    url = start_server("--record", trace).url
+    succeed(url, "Stator.FreezeClock")
+    succeed(url, "CreateTable", table("Events"))
     for _ in range(10):  # From each tenth of a microsecond.
-        call("Stator.AdvanceClock", {"Seconds": 1e-7})
+        succeed(url, "Stator.AdvanceClock", {"Seconds": 1e-7})
         for _ in range(20):
-            call("Stator.AdvanceClock", {"Seconds": 0.01})
-            call("DynamoDB_20120810.Scan", {"TableName": "Events"})
+            succeed(url, "Stator.AdvanceClock", {"Seconds": 0.01})
+            succeed(url, "Scan", {"TableName": "Events"})
     _, *scans = trace.read_text().splitlines()
     times = [json.loads(each, parse_float=Decimal)["time"] for each in scans]
     steps = {times[n] - times[n - 1] for n in range(200) if n % 20}
